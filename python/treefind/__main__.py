@@ -1,0 +1,6 @@
+"""`python -m treefind`."""
+
+from treefind.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="treefind")

@@ -1,0 +1,13 @@
+"""The errors that treefind raises. A message names the value, the rule and the remedy."""
+
+
+class TreefindError(ValueError):
+    """Anything that the caller can put right."""
+
+
+class InputError(TreefindError):
+    """A file or a graph that cannot be taken."""
+
+
+class ParameterError(TreefindError):
+    """A request that cannot be met."""

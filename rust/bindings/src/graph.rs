@@ -1,0 +1,47 @@
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use crate::run::run;
+
+/// The edges between nodes numbered from 0. Names are kept apart from it.
+#[pyclass(frozen, module = "treefind._core")]
+pub struct Graph(pub treefind_core::Graph);
+
+#[pymethods]
+impl Graph {
+    #[new]
+    fn new(py: Python<'_>, nodes: usize, edges: PyReadonlyArray2<'_, u32>) -> PyResult<Self> {
+        let (edges, _) = edges.as_slice()?.as_chunks();
+        run(py, |_| {
+            Ok(Self(treefind_core::Graph::from_edges(nodes, edges)))
+        })
+    }
+
+    #[getter]
+    fn node_count(&self) -> usize {
+        self.0.node_count()
+    }
+
+    #[getter]
+    fn edge_count(&self) -> usize {
+        self.0.edge_count()
+    }
+
+    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u32>>> {
+        let ends = PyArray1::from_iter(py, self.0.edges().flatten());
+        ends.reshape([self.0.edge_count(), 2])
+    }
+
+    fn degrees<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u32>> {
+        let degrees: Vec<u32> = self
+            .0
+            .nodes()
+            .map(|node| self.0.degree(node) as u32)
+            .collect();
+        degrees.into_pyarray(py)
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Graph>()
+}

@@ -1,0 +1,100 @@
+//! Runs core work on a thread pool, without the GIL, until it ends or Ctrl-C is pressed.
+
+use std::cell::Cell;
+use std::num::NonZero;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use treefind_core::{Error, Stop};
+
+pyo3::import_exception!(treefind.errors, InputError);
+pyo3::import_exception!(treefind.errors, ParameterError);
+
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+thread_local! {
+    static THREADS: Cell<Option<NonZero<usize>>> = const { Cell::new(None) };
+}
+
+/// Sets how many threads the calls from this Python thread use, and returns the previous setting.
+#[pyfunction]
+fn swap_threads(threads: Option<NonZero<usize>>) -> Option<NonZero<usize>> {
+    THREADS.replace(threads)
+}
+
+pub fn to_python(error: Error) -> PyErr {
+    match error {
+        Error::Input(message) => InputError::new_err(message),
+        Error::Parameter(message) => ParameterError::new_err(message),
+        Error::Stopped => pyo3::exceptions::PyKeyboardInterrupt::new_err(()),
+    }
+}
+
+pub fn run<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Stop) -> treefind_core::Result<T> + Send,
+) -> PyResult<T> {
+    let pool = pool()?;
+    let stop = &Stop::default();
+    // Only the calling thread can see signals, so it waits while the pool works.
+    py.detach(|| {
+        let (sender, receiver) = mpsc::channel();
+        let outcome = pool.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(sender.send(work(stop))));
+            loop {
+                match receiver.recv_timeout(SIGNAL_INTERVAL) {
+                    Ok(result) => return Some(result.map_err(to_python)),
+                    Err(RecvTimeoutError::Disconnected) => return None,
+                    Err(RecvTimeoutError::Timeout) => {}
+                }
+                if let Err(signal) = Python::attach(|py| py.check_signals()) {
+                    stop.request();
+                    return Some(Err(signal));
+                }
+            }
+        });
+        outcome.expect("the scope passes on a worker's panic")
+    })
+}
+
+/// The last pool is kept. A forked child inherits none of its threads, so it builds its own.
+fn pool() -> PyResult<Arc<ThreadPool>> {
+    struct Kept {
+        process: u32,
+        threads: usize,
+        pool: Arc<ThreadPool>,
+    }
+    static KEPT: Mutex<Option<Kept>> = Mutex::new(None);
+
+    let (process, threads) = (std::process::id(), THREADS.get().map_or(0, NonZero::get));
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    // Dropping the parent's pool would wake threads that do not exist here.
+    std::mem::forget(kept.take_if(|kept| kept.process != process));
+    if let Some(kept) = kept.as_ref().filter(|kept| kept.threads == threads) {
+        return Ok(Arc::clone(&kept.pool));
+    }
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|error| {
+            ParameterError::new_err(format!(
+                "cannot start the threads ({error}): lower --threads"
+            ))
+        })?;
+    Ok(Arc::clone(
+        &kept
+            .insert(Kept {
+                process,
+                threads,
+                pool: Arc::new(pool),
+            })
+            .pool,
+    ))
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(swap_threads, module)?)
+}

@@ -1,0 +1,78 @@
+//! A simple undirected graph in compressed sparse rows.
+
+mod build;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+pub type Node = u32;
+pub type Edge = [Node; 2];
+
+/// Each edge is stored as two half-edges, one at each end, and a node's neighbours are sorted.
+#[derive(Debug, Clone)]
+pub struct Graph {
+    offsets: Vec<u32>,
+    targets: Vec<Node>,
+    reverse: OnceLock<Vec<u32>>,
+}
+
+impl Graph {
+    pub fn node_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.targets.len() / 2
+    }
+
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.node_count() as Node
+    }
+
+    /// Each edge once, smaller node first, in ascending order.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {
+        self.nodes().flat_map(move |u| {
+            let later = self.neighbors(u).iter().filter(move |&&v| u < v);
+            later.map(move |&v| [u, v])
+        })
+    }
+
+    #[inline]
+    pub fn half_edges(&self, node: Node) -> Range<usize> {
+        self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize
+    }
+
+    #[inline]
+    pub fn degree(&self, node: Node) -> usize {
+        self.half_edges(node).len()
+    }
+
+    #[inline]
+    pub fn neighbors(&self, node: Node) -> &[Node] {
+        &self.targets[self.half_edges(node)]
+    }
+
+    /// The node that a half-edge points at.
+    #[inline]
+    pub fn target(&self, half_edge: usize) -> Node {
+        self.targets[half_edge]
+    }
+
+    pub fn half_edge(&self, from: Node, to: Node) -> Option<usize> {
+        let position = self.neighbors(from).binary_search(&to).ok()?;
+        Some(self.half_edges(from).start + position)
+    }
+
+    /// For each half-edge, its twin in the other direction. Computed on first use.
+    pub fn reverse(&self) -> &[u32] {
+        self.reverse.get_or_init(|| {
+            // Rows are sorted, so the twins at a node come up in the order in which they are stored.
+            let mut next = self.offsets.clone();
+            let twin = |&target: &Node| {
+                next[target as usize] += 1;
+                next[target as usize] - 1
+            };
+            self.targets.iter().map(twin).collect()
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! Every loop of treefind over nodes or edges. No Python, no printing.
+//!
+//! Results depend on the graph and the seed alone, never on the number of threads.
+
+pub mod error;
+pub mod graph;
+pub mod random;
+pub mod stop;
+pub mod trees;
+
+pub use error::{Error, Result};
+pub use graph::{Graph, Node};
+pub use stop::Stop;

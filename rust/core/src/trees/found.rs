@@ -1,0 +1,39 @@
+//! A copy of a tree in a graph.
+
+use crate::graph::{Edge, Graph, Node};
+
+/// The root comes first, and every other node after its parent.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Found {
+    pub nodes: Vec<Node>,
+    /// For each of `nodes`, the position of its parent. The root has its own.
+    pub parents: Vec<u32>,
+}
+
+impl Found {
+    /// Fills a tree of this arity level by level: arity 1 is a path, and a large one a star.
+    pub fn level_by_level(nodes: Vec<Node>, arity: usize) -> Self {
+        let parents = (0..nodes.len())
+            .map(|i| (i.saturating_sub(1) / arity) as u32)
+            .collect();
+        Self { nodes, parents }
+    }
+
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The edges as `[parent, child]`.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {
+        let children = self.nodes.iter().zip(&self.parents).skip(1);
+        children.map(|(&child, &parent)| [self.nodes[parent as usize], child])
+    }
+
+    /// Whether the nodes are distinct and every edge is in `graph`.
+    pub fn is_in(&self, graph: &Graph) -> bool {
+        let mut sorted = self.nodes.clone();
+        sorted.sort_unstable();
+        sorted.is_sorted_by(|a, b| a < b)
+            && self.edges().all(|[u, v]| graph.half_edge(u, v).is_some())
+    }
+}

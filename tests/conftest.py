@@ -1,0 +1,13 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public networks that TREEFIND_DATA names."""
+    folder = os.environ.get("TREEFIND_DATA", "")
+    if not os.path.isdir(folder):
+        pytest.skip("TREEFIND_DATA does not name a folder")
+    return Path(folder)
