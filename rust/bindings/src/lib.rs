@@ -1,7 +1,9 @@
 //! `treefind._core`: converts values, releases the GIL and maps errors. No logic of its own.
 
 mod graph;
+mod profile;
 mod run;
+mod sample;
 mod trees;
 
 use pyo3::prelude::*;
@@ -10,7 +12,9 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     graph::register(module)?;
+    profile::register(module)?;
     run::register(module)?;
+    sample::register(module)?;
     trees::register(module)?;
     Ok(())
 }

@@ -1,5 +1,10 @@
+use std::num::NonZero;
+
 use pyo3::prelude::*;
 use treefind_core::{Node, trees};
+
+use crate::graph::Graph;
+use crate::run::run;
 
 /// A copy of a tree. It can only be made by checking it against its graph.
 #[pyclass(frozen, module = "treefind._core")]
@@ -12,6 +17,10 @@ impl Found {
             "a search returned a copy that is not in the graph"
         );
         Self(found)
+    }
+
+    pub fn copy(&self) -> &trees::Found {
+        &self.0
     }
 }
 
@@ -26,8 +35,128 @@ impl Found {
     fn parents(&self) -> Vec<u32> {
         self.0.parents.clone()
     }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+}
+
+#[pyclass(frozen, module = "treefind._core")]
+pub struct Pattern(pub trees::Pattern);
+
+#[pymethods]
+impl Pattern {
+    #[staticmethod]
+    fn level_by_level(
+        py: Python<'_>,
+        size: NonZero<usize>,
+        arity: NonZero<usize>,
+    ) -> PyResult<Self> {
+        run(py, |_| {
+            Ok(Self(trees::Pattern::level_by_level(
+                size.get(),
+                arity.get(),
+            )))
+        })
+    }
+
+    #[staticmethod]
+    fn from_tree(py: Python<'_>, tree: &Graph) -> PyResult<Self> {
+        run(py, |_| trees::Pattern::from_tree(&tree.0).map(Self))
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    #[getter]
+    fn parents(&self) -> Vec<u32> {
+        self.0.parents().to_vec()
+    }
+
+    #[getter]
+    fn max_degree(&self) -> usize {
+        let degrees = (0..self.0.size()).map(|position| self.0.degree(position));
+        degrees.max().unwrap_or(0)
+    }
+
+    fn ln_automorphisms(&self, py: Python<'_>) -> PyResult<f64> {
+        run(py, |_| Ok(self.0.ln_automorphisms()))
+    }
+}
+
+/// Probabilities of nodes, the highest first.
+#[pyclass(frozen, module = "treefind._core")]
+pub struct Posterior(pub trees::Posterior);
+
+#[pymethods]
+impl Posterior {
+    #[new]
+    fn new(probabilities: Vec<(Node, f64)>) -> Self {
+        Self(trees::Posterior::new(probabilities, false))
+    }
+
+    #[getter]
+    fn exact(&self) -> bool {
+        self.0.exact
+    }
+
+    #[getter]
+    fn expected_size(&self) -> f64 {
+        self.0.expected_size()
+    }
+
+    fn top(&self, count: usize) -> Vec<(Node, f64)> {
+        self.0.ranked.iter().take(count).copied().collect()
+    }
+}
+
+/// The path, and whether it is proved the longest.
+#[pyfunction]
+fn longest_path(py: Python<'_>, graph: &Graph, budget: u64) -> PyResult<(Found, bool)> {
+    run(py, |stop| {
+        let longest = trees::longest_path(&graph.0, budget, stop)?;
+        Ok((Found::verified(longest.found, &graph.0), longest.exact))
+    })
+}
+
+/// The tree, its height, and an upper bound on the height.
+#[pyfunction]
+fn tallest_tree(
+    py: Python<'_>,
+    graph: &Graph,
+    arity: usize,
+    limit: usize,
+    seed: u64,
+) -> PyResult<(Found, usize, usize)> {
+    run(py, |stop| {
+        let tallest = trees::tallest_tree(&graph.0, arity, limit, seed, stop)?;
+        let found = Found::verified(tallest.found, &graph.0);
+        Ok((found, tallest.height, tallest.bound))
+    })
+}
+
+#[pyfunction]
+fn largest_star(py: Python<'_>, graph: &Graph) -> PyResult<Found> {
+    run(py, |_| {
+        Ok(Found::verified(trees::largest_star(&graph.0), &graph.0))
+    })
+}
+
+/// The graph without the edges of a copy.
+#[pyfunction]
+fn without_copy(py: Python<'_>, graph: &Graph, found: &Found) -> PyResult<Graph> {
+    run(py, |_| Ok(Graph(found.0.removed_from(&graph.0))))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Found>()
+    module.add_class::<Found>()?;
+    module.add_class::<Pattern>()?;
+    module.add_class::<Posterior>()?;
+    module.add_function(wrap_pyfunction!(longest_path, module)?)?;
+    module.add_function(wrap_pyfunction!(tallest_tree, module)?)?;
+    module.add_function(wrap_pyfunction!(largest_star, module)?)?;
+    module.add_function(wrap_pyfunction!(without_copy, module)?)
 }

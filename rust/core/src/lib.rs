@@ -4,7 +4,9 @@
 
 pub mod error;
 pub mod graph;
+pub mod null;
 pub mod random;
+pub mod sample;
 pub mod stop;
 pub mod trees;
 

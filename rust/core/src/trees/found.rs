@@ -1,5 +1,7 @@
 //! A copy of a tree in a graph.
 
+use std::collections::HashSet;
+
 use crate::graph::{Edge, Graph, Node};
 
 /// The root comes first, and every other node after its parent.
@@ -27,6 +29,13 @@ impl Found {
     pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {
         let children = self.nodes.iter().zip(&self.parents).skip(1);
         children.map(|(&child, &parent)| [self.nodes[parent as usize], child])
+    }
+
+    /// What is left of `graph` without the edges of this copy.
+    pub fn removed_from(&self, graph: &Graph) -> Graph {
+        let own: HashSet<Edge> = self.edges().map(|[u, v]| [u.min(v), u.max(v)]).collect();
+        let others: Vec<Edge> = graph.edges().filter(|edge| !own.contains(edge)).collect();
+        Graph::from_edges(graph.node_count(), &others)
     }
 
     /// Whether the nodes are distinct and every edge is in `graph`.

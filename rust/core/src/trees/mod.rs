@@ -1,5 +1,16 @@
 //! Tree patterns, the searches for their copies, and posteriors.
 
+mod embed;
+mod exhaust;
 mod found;
+mod longest;
+mod pattern;
+pub mod posterior;
+mod tallest;
 
+pub use embed::Outcome;
 pub use found::Found;
+pub use longest::{Longest, longest_path};
+pub use pattern::{Pattern, Slot};
+pub use posterior::Posterior;
+pub use tallest::{Tallest, largest_star, tallest_tree};

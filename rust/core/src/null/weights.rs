@@ -1,0 +1,60 @@
+//! A null as data: what each edge and node of a copy adds to the log likelihood ratio.
+
+use crate::graph::{Graph, Node};
+use crate::trees::Found;
+
+/// An embedding weighs the product of its edges' weights and its nodes' factors.
+/// Every value is a logarithm, and −∞ forbids.
+#[derive(Debug, Clone)]
+pub enum Weights {
+    /// Every edge alike and no factors, as under G(n, p).
+    Uniform(f64),
+    Classed {
+        /// One for each half-edge, the same in both directions.
+        edges: Vec<f32>,
+        /// The class of each node.
+        classes: Vec<u32>,
+        /// By class, then by the number of pattern edges that meet at the node, from 0.
+        /// The last entry of a row stands for all higher numbers.
+        factors: Vec<Vec<f32>>,
+    },
+}
+
+impl Weights {
+    #[inline]
+    pub fn edge(&self, half_edge: usize) -> f64 {
+        match self {
+            Self::Uniform(weight) => *weight,
+            Self::Classed { edges, .. } => edges[half_edge].into(),
+        }
+    }
+
+    /// The factor of a node at which `meeting` edges of the pattern meet.
+    #[inline]
+    pub fn node(&self, node: Node, meeting: usize) -> f64 {
+        match self {
+            Self::Uniform(_) => 0.0,
+            Self::Classed {
+                classes, factors, ..
+            } => {
+                let row = &factors[classes[node as usize] as usize];
+                row[meeting.min(row.len() - 1)].into()
+            }
+        }
+    }
+
+    /// The log weight of a copy that is in `graph`.
+    pub fn of_copy(&self, graph: &Graph, copy: &Found) -> f64 {
+        let mut meeting = vec![0; copy.size()];
+        for (child, &parent) in copy.parents.iter().enumerate().skip(1) {
+            meeting[child] += 1;
+            meeting[parent as usize] += 1;
+        }
+        let edge = |[u, v]: [Node; 2]| graph.half_edge(u, v).expect("the copy is in the graph");
+        let edges = copy.edges().map(|ends| self.edge(edge(ends)));
+        let nodes = copy.nodes.iter().zip(meeting);
+        edges
+            .chain(nodes.map(|(&node, meeting)| self.node(node, meeting)))
+            .sum()
+    }
+}

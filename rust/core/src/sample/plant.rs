@@ -1,0 +1,90 @@
+//! Joins random nodes into a copy of a pattern.
+
+use rand::RngExt;
+use rand::seq::{SliceRandom, index};
+
+use super::gnp_edges;
+use crate::graph::{Edge, Graph, Node};
+use crate::random::{Random, stream};
+use crate::trees::{Found, Pattern};
+use crate::{Error, Result, Stop};
+
+/// How the nodes of a plant are drawn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    Uniform,
+    /// In proportion to their degree, without replacement.
+    Degree,
+}
+
+/// Adds a copy of `pattern` to `graph`.
+pub fn plant(
+    graph: &Graph,
+    pattern: &Pattern,
+    placement: Placement,
+    seed: u64,
+) -> Result<(Graph, Found)> {
+    // Not the stream of `sample_planted`, or the same seed would plant twice on the same nodes.
+    let random = &mut stream(seed, "plant", 0);
+    let nodes = match placement {
+        Placement::Uniform => uniform_nodes(graph.node_count(), pattern.size(), random)?,
+        Placement::Degree => nodes_by_degree(graph, pattern.size(), random)?,
+    };
+    let truth = pattern.placed_on(nodes);
+    Ok(joined(graph.node_count(), graph.edges().collect(), truth))
+}
+
+/// Draws G(nodes, probability), and adds a copy of `pattern` on uniformly random nodes.
+pub fn sample_planted(
+    nodes: usize,
+    probability: f64,
+    pattern: Option<&Pattern>,
+    seed: u64,
+    stop: &Stop,
+) -> Result<(Graph, Found)> {
+    let random = &mut stream(seed, "sampled plant", 0);
+    let truth = match pattern {
+        Some(pattern) => pattern.placed_on(uniform_nodes(nodes, pattern.size(), random)?),
+        None => Found::default(),
+    };
+    let edges = gnp_edges(nodes, probability, seed, stop)?;
+    Ok(joined(nodes, edges, truth))
+}
+
+fn joined(nodes: usize, mut edges: Vec<Edge>, truth: Found) -> (Graph, Found) {
+    edges.extend(truth.edges());
+    (Graph::from_edges(nodes, &edges), truth)
+}
+
+fn uniform_nodes(nodes: usize, size: usize, random: &mut Random) -> Result<Vec<Node>> {
+    check_room(size, nodes, "nodes")?;
+    let drawn = index::sample(random, nodes, size);
+    Ok(drawn.iter().map(|node| node as Node).collect())
+}
+
+/// Each node waits an exponential time at the rate of its degree, and the first `size` are taken.
+fn nodes_by_degree(graph: &Graph, size: usize, random: &mut Random) -> Result<Vec<Node>> {
+    let mut waits: Vec<(f64, Node)> = graph
+        .nodes()
+        .filter(|&node| graph.degree(node) > 0)
+        .map(|node| {
+            let wait = -random.random::<f64>().ln();
+            (wait / graph.degree(node) as f64, node)
+        })
+        .collect();
+    check_room(size, waits.len(), "nodes with an edge")?;
+    waits.select_nth_unstable_by(size - 1, |a, b| a.0.total_cmp(&b.0));
+    let mut nodes: Vec<Node> = waits[..size].iter().map(|&(_, node)| node).collect();
+    nodes.sort_unstable();
+    nodes.shuffle(random);
+    Ok(nodes)
+}
+
+fn check_room(size: usize, available: usize, what: &str) -> Result<()> {
+    if size > available {
+        return Err(Error::Parameter(format!(
+            "cannot plant {size} nodes among {available} {what}: choose a smaller shape"
+        )));
+    }
+    Ok(())
+}

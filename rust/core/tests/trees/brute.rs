@@ -1,0 +1,52 @@
+//! Small random cases, and every embedding of a pattern in them.
+
+use rand::RngExt;
+use treefind_core::random::Random;
+use treefind_core::sample::gnp_edges;
+use treefind_core::trees::Pattern;
+use treefind_core::{Graph, Node, Stop};
+
+pub fn random_graph(nodes: usize, mean_degree: f64, random: &mut Random) -> Graph {
+    let probability = (mean_degree / nodes as f64).min(1.0);
+    let edges = gnp_edges(nodes, probability, random.random(), &Stop::default()).unwrap();
+    Graph::from_edges(nodes, &edges)
+}
+
+pub fn random_pattern(size: usize, random: &mut Random) -> Pattern {
+    let parents = (0..size as u32).map(|position| random.random_range(0..position.max(1)));
+    Pattern::from_parents(parents.collect())
+}
+
+pub fn drawn(pattern: &Pattern) -> Graph {
+    let copy = pattern.placed_on((0..pattern.size() as Node).collect());
+    Graph::from_edges(pattern.size(), &copy.edges().collect::<Vec<_>>())
+}
+
+pub fn each_embedding(graph: &Graph, pattern: &Pattern, visit: &mut impl FnMut(&[Node])) {
+    fn extend(
+        g: &Graph,
+        pattern: &Pattern,
+        nodes: &mut Vec<Node>,
+        visit: &mut impl FnMut(&[Node]),
+    ) {
+        if nodes.len() == pattern.size() {
+            return visit(nodes);
+        }
+        for &next in g.neighbors(nodes[pattern.parent(nodes.len())]) {
+            if !nodes.contains(&next) {
+                nodes.push(next);
+                extend(g, pattern, nodes, visit);
+                nodes.pop();
+            }
+        }
+    }
+    graph
+        .nodes()
+        .for_each(|root| extend(graph, pattern, &mut vec![root], visit));
+}
+
+pub fn embeddings(graph: &Graph, pattern: &Pattern) -> u64 {
+    let mut count = 0;
+    each_embedding(graph, pattern, &mut |_| count += 1);
+    count
+}

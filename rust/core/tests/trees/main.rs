@@ -1,0 +1,5 @@
+//! Searches, counts and posteriors against brute force on small random graphs.
+
+mod brute;
+mod sampling;
+mod searches;
