@@ -1,16 +1,21 @@
 //! Connected components, by union-find.
 
+use std::collections::HashMap;
+
 use crate::graph::{Graph, Node};
 
 pub struct Components {
     /// The parent of each node, or at a root the negated size of its component.
     links: Vec<i32>,
+    /// One end of each edge that closed a cycle.
+    closing: Vec<Node>,
 }
 
 impl Components {
     pub fn new(graph: &Graph) -> Self {
         let mut components = Self {
             links: vec![-1; graph.node_count()],
+            closing: Vec::new(),
         };
         graph.edges().for_each(|[u, v]| {
             let (mut large, mut small) = (components.root(u), components.root(v));
@@ -21,6 +26,8 @@ impl Components {
                 }
                 links[large] += links[small];
                 links[small] = large as i32;
+            } else {
+                components.closing.push(u);
             }
         });
         components
@@ -37,6 +44,16 @@ impl Components {
 
     pub fn size_at(&self, node: Node) -> usize {
         -self.links[self.root(node)] as usize
+    }
+
+    /// The number of independent cycles, by root, for the components that have any.
+    pub fn cycles(&self) -> HashMap<usize, usize> {
+        let roots: Vec<usize> = self.closing.iter().map(|&node| self.root(node)).collect();
+        let mut cycles = HashMap::new();
+        for same in roots.chunk_by(|a, b| a == b) {
+            *cycles.entry(same[0]).or_default() += same.len();
+        }
+        cycles
     }
 
     /// The size and root of each component.

@@ -1,5 +1,6 @@
 //! Searches, counts and posteriors against brute force on small random graphs.
 
 mod brute;
+mod posteriors;
 mod sampling;
 mod searches;

@@ -1,6 +1,35 @@
 //! The probability that each node is planted.
+//!
+//! Given the graph, the plant is each copy of its pattern in proportion to the copy's weight under
+//! the null. [`tree_posterior`] and [`path_posterior`] sum or sample that distribution.
 
-use crate::graph::Node;
+mod blocks;
+mod choices;
+mod engine;
+mod grow;
+mod messages;
+mod path;
+mod regrow;
+mod star;
+mod wide;
+
+use rayon::prelude::*;
+
+use super::{Found, Pattern};
+use crate::graph::{Graph, Node};
+use crate::null::Weights;
+use crate::random::{Random, stream};
+use crate::{Result, Stop};
+pub use engine::{Engine, Total};
+pub use messages::Messages;
+pub use path::{
+    PathSize, count_paths, exact_path_posterior, path_beliefs, path_posterior,
+    sampled_path_posterior,
+};
+pub use star::star_posterior;
+use wide::Wide;
+
+const CHAINS: usize = 2;
 
 /// The nodes that may be planted, the most probable first.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +48,22 @@ impl Posterior {
         Self { ranked, exact }
     }
 
+    fn from_weights(through: Vec<Wide>, total: Wide, exact: bool) -> Self {
+        Self::new(
+            (0..).zip(through.into_iter().map(|weight| (weight / total).get())),
+            exact,
+        )
+    }
+
+    /// The probability of each of `0..nodes`.
+    pub fn by_node(&self, nodes: usize) -> Vec<f64> {
+        let mut probabilities = vec![0.0; nodes];
+        self.ranked
+            .iter()
+            .for_each(|&(node, p)| probabilities[node as usize] = p);
+        probabilities
+    }
+
     /// The same probabilities, for a graph in which node `i` is called `nodes[i]`.
     pub fn renumbered(mut self, nodes: &[Node]) -> Self {
         for (node, _) in &mut self.ranked {
@@ -33,4 +78,34 @@ impl Posterior {
             .map(|&(_, probability)| probability)
             .sum()
     }
+}
+
+/// The posterior of the pattern of which `start` is a copy. `None` if it is too large for `graph`.
+pub fn tree_posterior(
+    graph: &Graph,
+    weights: &Weights,
+    start: &Found,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Option<Posterior>> {
+    let pattern = Pattern::from_parents(start.parents.clone());
+    let messages = Messages::new(graph, &pattern, weights, stop)?;
+    let posterior = |messages| Engine::new(messages, &pattern).posterior(Some(start), seed, stop);
+    messages.as_ref().map(posterior).transpose()
+}
+
+/// Runs independent chains, each of which returns how often it held each node.
+fn average_chains(
+    seed: u64,
+    chain: impl Fn(&mut Random) -> Result<Vec<f64>> + Sync,
+) -> Result<Posterior> {
+    let runs = (0..CHAINS)
+        .into_par_iter()
+        .map(|run| chain(&mut stream(seed, "chain", run)));
+    let runs: Vec<Vec<f64>> = runs.collect::<Result<_>>()?;
+    let mean = |node: usize| runs.iter().map(|run| run[node]).sum::<f64>() / CHAINS as f64;
+    Ok(Posterior::new(
+        (0..).zip((0..runs[0].len()).map(mean)),
+        false,
+    ))
 }

@@ -1,0 +1,176 @@
+//! Non-negative numbers of any magnitude. Sums of products overflow a float, and in logarithms
+//! every addition would cost an exponential.
+
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign};
+
+use crate::graph::Node;
+use crate::null::Weights;
+
+/// 2^128: a mantissa lies between its inverse and itself.
+const HALF_BASE: f64 = (1_u128 << 64) as f64 * (1_u128 << 64) as f64;
+const BASE: f64 = HALF_BASE * HALF_BASE;
+const LN_BASE: f64 = 256.0 * std::f64::consts::LN_2;
+
+/// `mantissa · BASE^exponent`.
+#[derive(Debug, Clone, Copy)]
+#[repr(C, packed(4))]
+pub struct Wide {
+    mantissa: f64,
+    exponent: i32,
+}
+
+impl Wide {
+    pub const ZERO: Self = Self {
+        mantissa: 0.0,
+        exponent: i32::MIN / 4,
+    };
+    pub const ONE: Self = Self {
+        mantissa: 1.0,
+        exponent: 0,
+    };
+
+    #[inline]
+    fn new(mantissa: f64, exponent: i32) -> Self {
+        let (mantissa, exponent) = if mantissa >= HALF_BASE {
+            (mantissa / BASE, exponent + 1)
+        } else if mantissa >= 1.0 / HALF_BASE {
+            (mantissa, exponent)
+        } else if mantissa > 0.0 {
+            (mantissa * BASE, exponent - 1)
+        } else {
+            return Self::ZERO;
+        };
+        Self { mantissa, exponent }
+    }
+
+    #[inline]
+    pub fn from_ln(ln: f64) -> Self {
+        if ln == f64::NEG_INFINITY {
+            return Self::ZERO;
+        }
+        let exponent = (ln / LN_BASE) as i32;
+        Self::new((ln - f64::from(exponent) * LN_BASE).exp(), exponent)
+    }
+
+    pub fn ln(self) -> f64 {
+        self.mantissa.ln() + f64::from(self.exponent) * LN_BASE
+    }
+
+    /// The nearest float, which may be 0 or infinite.
+    #[inline]
+    pub fn get(self) -> f64 {
+        match self.exponent {
+            0 => self.mantissa,
+            exponent => self.mantissa * BASE.powi(exponent),
+        }
+    }
+
+    #[inline]
+    pub fn is_zero(self) -> bool {
+        self.mantissa == 0.0
+    }
+
+    pub fn sqrt(self) -> Self {
+        let odd = if self.exponent & 1 == 1 {
+            HALF_BASE
+        } else {
+            1.0
+        };
+        Self::new(self.mantissa.sqrt() * odd, self.exponent >> 1)
+    }
+}
+
+impl Add for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        match self.exponent - other.exponent {
+            0 => Self::new(self.mantissa + other.mantissa, self.exponent),
+            1 => Self::new(self.mantissa + other.mantissa / BASE, self.exponent),
+            -1 => Self::new(self.mantissa / BASE + other.mantissa, other.exponent),
+            2.. => self,
+            _ => other,
+        }
+    }
+}
+
+impl Mul for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        Self::new(
+            self.mantissa * other.mantissa,
+            self.exponent + other.exponent,
+        )
+    }
+}
+
+/// A share of nothing is zero.
+impl Div for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn div(self, other: Self) -> Self {
+        if other.is_zero() {
+            return Self::ZERO;
+        }
+        Self::new(
+            self.mantissa / other.mantissa,
+            self.exponent - other.exponent,
+        )
+    }
+}
+
+impl AddAssign for Wide {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl MulAssign for Wide {
+    #[inline]
+    fn mul_assign(&mut self, other: Self) {
+        *self = *self * other;
+    }
+}
+
+impl Sum for Wide {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, Add::add)
+    }
+}
+
+/// A null's weights, out of their logarithms.
+#[derive(Clone, Copy)]
+pub struct Factors<'a> {
+    weights: &'a Weights,
+    uniform: Option<Wide>,
+}
+
+impl<'a> Factors<'a> {
+    pub fn new(weights: &'a Weights) -> Self {
+        let uniform = match weights {
+            Weights::Uniform(ln) => Some(Wide::from_ln(*ln)),
+            Weights::Classed { .. } => None,
+        };
+        Self { weights, uniform }
+    }
+
+    #[inline]
+    pub fn edge(self, half_edge: usize) -> Wide {
+        self.uniform
+            .unwrap_or_else(|| Wide::from_ln(self.weights.edge(half_edge)))
+    }
+
+    #[inline]
+    pub fn node(self, node: Node, meeting: usize) -> Wide {
+        match self.uniform {
+            Some(_) => Wide::ONE,
+            None => Wide::from_ln(self.weights.node(node, meeting)),
+        }
+    }
+}
