@@ -1,5 +1,8 @@
 """The `treefind` command: the one place where an error becomes a line and an exit status."""
 
+import os
+import sys
+from importlib import import_module
 from typing import Any
 
 import click
@@ -7,22 +10,62 @@ import click
 from treefind import __version__
 from treefind.errors import TreefindError
 
+# Each is the function of its name in the module of its name, loaded when it is run.
+COMMANDS = {
+    "info": "Show how a file is read, its sizes and which null fits.",
+}
+
 
 class Failure(click.ClickException):
     exit_code = 2
 
+    def __init__(self, message: str) -> None:
+        from treefind.text import printable
+
+        super().__init__(printable(message))
+
 
 class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"treefind.cli.{name}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
         except TreefindError as error:
             raise Failure(str(error)) from error
+        except MemoryError:
+            raise Failure("out of memory: try a smaller graph, or a larger machine") from None
         except KeyboardInterrupt:
             ctx.exit(130)
+        except OSError as error:
+            # Python would try to flush the rest once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise Failure(f"{error.filename or 'the output'}: {error.strerror}") from error
+            # A reader that has seen enough, such as `head`, changes no verdict.
+            ctx.exit(ctx.meta.get("exit_code", 0))
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="treefind")
 def main() -> None:
-    """Find hidden paths, stars and trees in networks."""
+    """Find hidden paths, stars and trees in networks.
+
+    \b
+    Example:
+      treefind detect graph.edgelist
+    """

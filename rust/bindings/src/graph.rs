@@ -4,7 +4,8 @@ use pyo3::prelude::*;
 use crate::run::run;
 
 /// The edges between nodes numbered from 0. Names are kept apart from it.
-#[pyclass(frozen, module = "treefind._core")]
+#[pyclass(frozen, eq, module = "treefind._core")]
+#[derive(PartialEq)]
 pub struct Graph(pub treefind_core::Graph);
 
 #[pymethods]
@@ -15,6 +16,10 @@ impl Graph {
         run(py, |_| {
             Ok(Self(treefind_core::Graph::from_edges(nodes, edges)))
         })
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(usize, Bound<'py, PyArray2<u32>>)> {
+        Ok((self.node_count(), self.edges(py)?))
     }
 
     #[getter]

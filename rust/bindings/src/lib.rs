@@ -1,7 +1,10 @@
 //! `treefind._core`: converts values, releases the GIL and maps errors. No logic of its own.
 
 mod graph;
+mod named;
+mod names;
 mod profile;
+mod read;
 mod run;
 mod sample;
 mod trees;
@@ -13,6 +16,9 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     graph::register(module)?;
     profile::register(module)?;
+    named::register(module)?;
+    names::register(module)?;
+    read::register(module)?;
     run::register(module)?;
     sample::register(module)?;
     trees::register(module)?;

@@ -6,6 +6,7 @@ pub mod error;
 pub mod graph;
 pub mod null;
 pub mod random;
+pub mod read;
 pub mod sample;
 pub mod stop;
 pub mod trees;

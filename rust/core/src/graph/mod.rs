@@ -1,9 +1,25 @@
 //! A simple undirected graph in compressed sparse rows.
 
 mod build;
+mod intern;
+mod named;
+mod names;
+mod write;
 
 use std::ops::Range;
 use std::sync::OnceLock;
+
+pub use intern::{Interner, Pending};
+pub use named::Named;
+pub(crate) use named::check_listed;
+pub use names::{ABSENT, Name, Names};
+pub use write::EdgeList;
+pub(crate) use write::{ISOLATED_LINE, NODES_LINE};
+
+/// The most nodes that a graph from outside may have.
+pub const MAX_NODES: usize = 100_000_000;
+/// The most edges that may be listed for it, repeats included.
+pub const MAX_EDGES: usize = 500_000_000;
 
 pub type Node = u32;
 pub type Edge = [Node; 2];
@@ -74,5 +90,11 @@ impl Graph {
             };
             self.targets.iter().map(twin).collect()
         })
+    }
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        self.offsets == other.offsets && self.targets == other.targets
     }
 }

@@ -1,0 +1,73 @@
+"""The FILE... argument and the flags that say how to read it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, cast
+
+import click
+
+from treefind.graph import Graph
+from treefind.inputs import ReadOptions, read_graph
+from treefind.text import printable
+from treefind.threads import using_threads
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a command under `input_options` receives as `inputs`."""
+
+    files: tuple[str, ...]
+    options: ReadOptions
+
+    @property
+    def paths(self) -> list[str]:
+        """Every file that is read, so that none is written over."""
+        lists = [self.options.get(name) for name in ("node_list", "ignore_nodes", "covariates")]
+        return [*self.files, *(path for path in lists if isinstance(path, str))]
+
+    def read(self, *, threads: int | None = None, quiet: bool = False) -> Graph:
+        """Read the graph, and say on stderr what was left out or assumed."""
+        with using_threads(threads):
+            graph = read_graph(*self.files, **self.options)
+        for note in () if quiet else graph.notes:
+            click.echo(f"Note: {printable(note)}", err=True)
+        return graph
+
+
+def _flag(name: str, metavar: str, help: str, **settings: Any) -> Callable[[Any], Any]:
+    return click.option(name, metavar=metavar, help=help, **settings)
+
+
+_FLAGS = [
+    _flag("--source", "COL", "The column of one end of each edge: a name, or a number from 1."),
+    _flag("--target", "COL", "The column of the other end."),
+    _flag("--time", "COL", "The column of times, which is then no node."),
+    _flag("--layer-column", "COL", "The column that names each edge's layer."),
+    click.option("--layers", is_flag=True, help="Take each file as a layer."),
+    _flag("--nodes", "N", "The number of nodes, with the isolated ones.", type=int),
+    _flag("--node-list", "FILE", "The names of all nodes, one on each line."),
+    _flag("--ignore-nodes", "FILE", "Names of nodes to drop, with their edges."),
+    _flag("--covariates", "FILE", "Node attributes: CSV, TSV, .npy, .npz or .mtx."),
+    _flag("--categorical", "COL", "A covariate whose numbers are labels.", multiple=True),
+    _flag("--format", "NAME", "table, sif, jsonl, graphml, gml, pajek, lgl, mtx, json or parquet."),
+    _flag("--delimiter", "CHAR", "The separator: a character, 'tab' or 'space'."),
+    _flag("--comment", "TEXT", "What starts a comment line, or 'none'.  [default: # or %]"),
+    click.option("--header/--no-header", default=None, help="Whether the first row is a header."),
+    _flag("--encoding", "NAME", "Such as windows-1252.  [default: UTF-8, or the byte-order mark]"),
+]
+
+
+def input_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command FILE... and the reading flags, together as its parameter `inputs`."""
+
+    @functools.wraps(command)
+    def gathered(*args: Any, files: tuple[str, ...], **parameters: Any) -> Any:
+        options = {name: parameters.pop(name) for name in ReadOptions.__annotations__}
+        return command(*args, inputs=Inputs(files, cast(ReadOptions, options)), **parameters)
+
+    for flag in reversed(_FLAGS):
+        flag(gathered)
+    return click.argument("files", metavar="FILE...", nargs=-1, required=True)(gathered)

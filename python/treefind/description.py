@@ -1,0 +1,133 @@
+"""`info`: how a graph was read, and what it is like."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import Any, Unpack
+
+from treefind.graph import Graph, Reading, Summary
+from treefind.inputs import GraphLike, ReadOptions, as_network
+from treefind.multilayer import Multilayer
+from treefind.text import counted, printable
+from treefind.threads import using_threads
+
+
+@dataclass(frozen=True)
+class Degrees:
+    mean: float
+    median: float
+    max: int
+    isolated: int
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    edges: int
+
+
+@dataclass(frozen=True)
+class Features:
+    """`nodes` counts those that have a row."""
+
+    features: int
+    nodes: int
+    sparse: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Info:
+    """What `info` found. With layers, `graph`, `degrees` and `null` describe their union."""
+
+    graph: Summary
+    degrees: Degrees
+    lists_isolated: bool
+    layers: list[Layer]
+    covariates: Features | None
+    files: list[Reading]
+    notes: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"schema": 1, **asdict(self)}
+
+    def __repr__(self) -> str:
+        rows = [row for reading in self.files for row in _reading_rows(reading)] + self._rows()
+        return "\n".join(f"{label:<12}{printable(text)}" for label, text in rows)
+
+    def _rows(self) -> list[tuple[str, str]]:
+        graph, degrees = self.graph, self.degrees
+        isolated = f"{degrees.isolated:,} isolated"
+        if not self.lists_isolated:
+            isolated += "; an edge list may omit more: see --nodes"
+        loops, repeats = (
+            counted(graph.loops_dropped, "loop"),
+            counted(graph.repeats_dropped, "repeat"),
+        )
+        rows = [
+            ("Nodes", f"{graph.nodes:,} ({isolated})"),
+            ("Edges", f"{graph.edges:,}, undirected and unweighted"),
+            ("Dropped", f"{loops}, {repeats}"),
+            ("Degrees", f"mean {degrees.mean:.2f}, median {degrees.median:g}, max {degrees.max:,}"),
+        ]
+        rows += [
+            ("Layer", f"{layer.name}: {counted(layer.edges, 'edge')}") for layer in self.layers
+        ]
+        if given := self.covariates:
+            sizes = f"{counted(given.features, 'feature')} for {counted(given.nodes, 'node')}"
+            rows.append(("Covariates", sizes + ", sparse" * given.sparse))
+        return rows + [("Note", note) for note in self.notes]
+
+
+def info(graph: GraphLike, *, threads: int | None = None, **options: Unpack[ReadOptions]) -> Info:
+    """Say how `graph` is read, how large it is, and which null fits it.
+
+    Examples
+    --------
+    >>> info([("a", "b"), ("b", "a"), ("c", "c")]).graph
+    Summary(nodes=3, edges=1, layers=1, loops_dropped=1, repeats_dropped=1)
+    """
+    with using_threads(threads):
+        network = as_network(graph, **options)
+    layers, features = [], None
+    if isinstance(network, Multilayer):
+        layers = list(map(Layer, network.layer_names, (layer.edges for layer in network.layers)))
+        if network.covariates is not None:
+            is_sparse = hasattr(network.covariates, "nnz")
+            features = Features(network.features, int(network.has_covariates.sum()), is_sparse)
+    return Info(
+        graph=network.summary,
+        degrees=_degrees(network),
+        lists_isolated=network.lists_isolated,
+        layers=layers,
+        covariates=features,
+        files=list(network.readings),
+        notes=list(network.notes),
+    )
+
+
+def _degrees(graph: Graph) -> Degrees:
+    import numpy as np
+
+    if not graph.nodes:
+        return Degrees(0.0, 0.0, 0, 0)
+    degrees = graph.core.degrees()
+    mean, isolated = 2 * graph.edges / graph.nodes, int(np.count_nonzero(degrees == 0))
+    return Degrees(mean, float(np.median(degrees)), int(degrees.max()), isolated)
+
+
+def _reading_rows(reading: Reading) -> list[tuple[str, str]]:
+    kind = reading.format + (f", {reading.compression}" if reading.compression else "")
+    rows = [("File", reading.file), ("  Format", kind)]
+    if reading.separator:
+        header = reading.header or []
+        more = f", and {len(header) - 12:,} more" if len(header) > 12 else ""
+        rows += [
+            ("  Separator", reading.separator),
+            ("  Header", ", ".join(header[:12]) + more if header else "none"),
+        ]
+    if reading.columns:
+        rows.append(("  Columns", ", ".join(f"{r}: {name}" for r, name in reading.columns.items())))
+    if "source" in reading.columns and reading.separator:
+        comments = counted(reading.comment_lines, "comment line")
+        rows.append(("  Skipped", f"{comments}, {counted(reading.title_lines, 'title line')}"))
+    return rows

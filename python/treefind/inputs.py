@@ -1,0 +1,140 @@
+"""The one way in: from files and other libraries' objects to a graph."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, Unpack
+
+from treefind import _core
+from treefind.errors import InputError, ParameterError
+from treefind.graph import Graph
+from treefind.multilayer import Multilayer
+from treefind.reading.options import PathLike, ReadOptions, check_options
+
+if TYPE_CHECKING:
+    from treefind.reading.part import Part
+
+__all__ = ["GraphLike", "ReadOptions", "as_graph", "as_network", "read_graph"]
+
+
+class _HasEdges(Protocol):
+    """A graph of igraph or rustworkx."""
+
+    def subgraph(self, nodes: Any, /) -> Any: ...
+
+
+GraphLike: TypeAlias = Graph | PathLike | Iterable[Any] | _HasEdges
+"""A `Graph`, a path, a list of paths, pairs of names, an (m, 2) array, a SciPy sparse matrix, a
+frame of pandas, polars or pyarrow, or a graph of igraph, networkx or rustworkx."""
+
+
+def read_graph(*paths: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
+    """Read files, or objects of other libraries, as one graph. `-` is standard input.
+
+    The format, compression, separator and header are found from the content. With `layers`,
+    `layer_column` or `covariates`, the result is a `Multilayer`.
+
+    Examples
+    --------
+    >>> import io
+    >>> graph = read_graph(io.StringIO("Weight;Target;Source\\n1;ann;bob\\n2;bob;eve\\n"))
+    >>> graph.names()
+    ['ann', 'bob', 'eve']
+    """
+    check_options(options)
+    if not paths:
+        raise ParameterError("no graph is given: name a file, or - for standard input")
+    files = [
+        *paths,
+        options.get("node_list"),
+        options.get("ignore_nodes"),
+        options.get("covariates"),
+    ]
+    if sum(isinstance(file, str) and file == "-" for file in files) > 1:
+        raise ParameterError("- is given twice, but standard input can be read only once")
+    if len(paths) == 1 and isinstance(paths[0], Graph) and not _has_layers(options):
+        graph = paths[0]
+    else:
+        graph = _join([_read_part(path, options) for path in paths], options)
+    graph = _apply_node_options(graph, options)
+    if not graph.nodes and graph.readings:
+        raise InputError(f"{graph.readings[0].file}: holds no edges")
+    return graph
+
+
+def as_network(source: GraphLike, /, **options: Unpack[ReadOptions]) -> Graph:
+    """Like `read_graph`, for a function's one argument, which may be a list of paths or graphs."""
+    kinds = (str, os.PathLike, Graph)
+    if isinstance(source, list | tuple) and source and all(isinstance(s, kinds) for s in source):
+        return read_graph(*source, **options)
+    return read_graph(source, **options)
+
+
+def as_graph(source: GraphLike, /, **options: Unpack[ReadOptions]) -> Graph:
+    """Like `as_network`, for a function that takes a single graph and no layers."""
+    graph = as_network(source, **options)
+    if isinstance(graph, Multilayer):
+        raise ParameterError(
+            "trees are sought in one graph, without layers or covariates: to take all layers as "
+            "one, leave out --layers and --covariates, pass --source and --target in place of "
+            "--layer-column, or in Python pass network.union()"
+        )
+    return graph
+
+
+def _has_layers(options: ReadOptions) -> bool:
+    given = (options.get("layer_column"), options.get("covariates"))
+    return bool(options.get("layers")) or any(value is not None for value in given)
+
+
+def _read_part(source: Any, options: ReadOptions) -> Part:
+    from treefind.reading.source import is_file
+
+    if is_file(source):
+        from treefind.reading.files import read_file
+
+        return read_file(source, options)
+    from treefind.reading.objects import read_object
+
+    return read_object(source, options)
+
+
+def _join(parts: Sequence[Part], options: ReadOptions) -> Graph:
+    graph = Graph.joined([part.graph for part in parts])
+    declared = max(part.declared_nodes for part in parts)
+    if declared > _core.MAX_NODES:
+        raise InputError(f"a `# Nodes:` line is above the limit of {_core.MAX_NODES} nodes")
+    # An option that gives the nodes overrides what a file says of them.
+    is_overridden = options.get("nodes") is not None or options.get("node_list") is not None
+    if declared > graph.nodes and not is_overridden:
+        graph = graph.padded(declared)
+    if not _has_layers(options):
+        return graph
+    members: dict[str, list[Graph]] = {}
+    for number, part in enumerate(parts, 1):
+        name = part.graph.readings[0].file if part.graph.readings else str(number)
+        name = f"{name} ({number})" if name in members else name
+        for layer_name, layer in (part.layers or {name: part.graph}).items():
+            members.setdefault(layer_name, []).append(layer)
+    return Multilayer.of(graph, {name: Graph.joined(same) for name, same in members.items()})
+
+
+def _apply_node_options(graph: Graph, options: ReadOptions) -> Graph:
+    listed = None
+    if (node_list := options.get("node_list")) is not None:
+        from treefind.reading.node_lists import add_listed, read_node_list
+
+        listed = read_node_list(node_list, graph, options)
+        graph = add_listed(graph, listed)
+    if isinstance(graph, Multilayer) and options.get("covariates") is not None:
+        from treefind.reading.covariates import read_covariates
+
+        graph = graph.with_covariates(read_covariates(graph, listed, options))
+    if (nodes := options.get("nodes")) is not None:
+        graph = graph.padded(nodes)
+    if (ignored := options.get("ignore_nodes")) is not None:
+        from treefind.reading.node_lists import drop_listed, read_node_list
+
+        graph = drop_listed(graph, read_node_list(ignored, graph, options))
+    return graph

@@ -1,0 +1,73 @@
+"""From Python's values to node names, which are always text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, TypeAlias
+
+from treefind import _core
+from treefind.errors import InputError
+
+Built: TypeAlias = tuple[_core.Graph, _core.Names, int, int]
+"""Edges, their names, and how many loops and repeats were dropped."""
+
+
+def name_of(value: Any) -> str:
+    """A whole float is named as its integer, since frames turn ids into floats."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="backslashreplace")
+    name = str(value)
+    if not name or (not isinstance(value, str) and name in ("None", "nan", "<NA>", "NaT")):
+        raise InputError(f"a node's name is missing ({value!r}): fill it in or drop the row")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    # A lone surrogate has no UTF-8 form.
+    return name if name.isascii() else name.encode(errors="backslashreplace").decode()
+
+
+def names_of(values: Iterable[Any]) -> list[str]:
+    return [
+        value if type(value) is str and value and value.isascii() else name_of(value)
+        for value in (values.tolist() if hasattr(values, "tolist") else values)
+    ]
+
+
+def name_set(values: Iterable[Any]) -> _core.Names:
+    if isinstance(values, str):
+        raise InputError(f"expected a list of names or a count, not the text {values!r}")
+    return _core.Names(names_of(values))
+
+
+def from_pairs(edges: Any) -> Built:
+    """Build from an (m, 2) array, or from any other pairs of names."""
+    if hasattr(edges, "__array__"):
+        return _from_array(edges)
+    try:
+        pairs = list(edges)
+        fits = set(map(len, pairs)) <= {2} and not set(map(type, pairs)) & {str, bytes, dict}
+    except TypeError:
+        fits = False
+    if not fits:
+        raise InputError(
+            f"expected edges as pairs of names, such as [('a', 'b')], not {edges!r:.60}"
+        )
+    return _core.from_names(names_of(chain.from_iterable(pairs)))
+
+
+def _from_array(edges: Any) -> Built:
+    import numpy as np
+
+    array = np.asarray(edges)
+    if array.size and (array.ndim != 2 or array.shape[1] != 2):
+        raise InputError(
+            f"an edge array has the shape (m, 2), not {array.shape}: pass its two columns of "
+            "nodes, or an adjacency matrix as scipy.sparse.csr_array(matrix)"
+        )
+    ends = array.ravel()
+    if ends.dtype.kind in "iuf":
+        with np.errstate(invalid="ignore"):
+            numbers = np.require(ends, np.int64, ["C", "A"])
+        if np.can_cast(ends.dtype, np.int64) or np.array_equal(numbers, ends):
+            return _core.from_numbers(numbers)
+    return _core.from_names(names_of(ends))

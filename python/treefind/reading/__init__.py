@@ -1,0 +1,1 @@
+"""Reads graphs, node lists and covariates as users have them."""

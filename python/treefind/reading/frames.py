@@ -1,0 +1,148 @@
+"""Edges in a frame of pandas, polars or pyarrow, and in Parquet files."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treefind import _core
+from treefind.errors import InputError
+from treefind.graph import Graph, Reading
+from treefind.names import names_of
+from treefind.reading.columns import Columns, choose_columns
+from treefind.reading.options import ReadOptions
+from treefind.reading.part import Part, ignored_columns, library_of
+from treefind.reading.source import SAMPLE_ROWS, Row, Source
+
+
+def is_frame(value: Any) -> bool:
+    return library_of(value) in ("pandas", "polars", "pyarrow") and hasattr(type(value), "columns")
+
+
+def header(frame: Any) -> list[str]:
+    is_arrow = library_of(frame) == "pyarrow"
+    return [str(name) for name in (frame.column_names if is_arrow else frame.columns)]
+
+
+def named_index(frame: Any) -> Any:
+    """The index of a pandas frame, unless it merely counts the rows."""
+    if library_of(frame) != "pandas":
+        return None
+    is_count = frame.index.name is None and np.array_equal(frame.index, np.arange(len(frame)))
+    return None if is_count else frame.index
+
+
+def values(frame: Any, at: int) -> NDArray[Any]:
+    return np.asarray(_column(frame, at))
+
+
+def _column(frame: Any, at: int) -> Any:
+    match library_of(frame):
+        case "pandas":
+            return frame.iloc[:, at]
+        case "polars":
+            return frame.to_series(at)
+        case _:
+            return frame.column(at)
+
+
+def read_frame(frame: Any, options: ReadOptions) -> Part:
+    if hasattr(type(frame), "collect"):
+        frame = frame.collect()
+    index = named_index(frame)
+    if len(frame) > 2 and header(frame) == list(map(str, [] if index is None else index[:10_000])):
+        raise InputError(
+            "the frame is an adjacency matrix: pass a frame of edges, such as "
+            "frame.stack().loc[lambda entry: entry != 0].reset_index()"
+        )
+    return _from_columns(frame, header(frame), _choose(frame, options))
+
+
+def read_parquet(source: Source, options: ReadOptions) -> Part:
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError:
+        raise InputError(
+            "is Parquet, which needs the extra `tables`: pip install pyarrow"
+        ) from None
+    try:
+        file = pyarrow.parquet.ParquetFile(pyarrow.py_buffer(source.all()))
+        if file.metadata.num_rows > _core.MAX_EDGES:
+            raise InputError(f"has more rows than the limit of {_core.MAX_EDGES:,} edges")
+        sample = next(file.iter_batches(SAMPLE_ROWS), file.schema_arrow.empty_table())
+        names, columns = header(sample), _choose(sample, options)
+        used = {role: names[at] for role, at in columns.roles.items()}
+        part = _from_columns(file.read(list(used.values())), names, columns)
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(f"is not a valid Parquet file: {error}") from None
+    reading = Reading(source.name, "Parquet", source.core.compression, columns=used)
+    return Part(part.graph.replace(readings=(reading,)), part.layers)
+
+
+def _choose(frame: Any, options: ReadOptions) -> Columns:
+    names, top = header(frame), frame[:SAMPLE_ROWS]
+    if len(names) < 2:
+        raise InputError("a table of edges needs a column for each of two nodes")
+    cells = [map(str, values(top, at).tolist()) for at in range(min(len(names), 50))]
+    rows = [Row(line, list(row)) for line, row in enumerate(zip(*cells, strict=True), 1)]
+    return choose_columns(names, rows, options)
+
+
+def _from_columns(frame: Any, names: list[str], columns: Columns) -> Part:
+    """`frame` may hold only some of the columns `names`."""
+    own = header(frame)
+    series = {
+        role: _column(frame, at if own == names else own.index(names[at]))
+        for role, at in columns.roles.items()
+    }
+    ends = [series["source"], series["target"]]
+    if all(_holds_integers(end) for end in ends):
+        labels, pairs = None, np.column_stack([np.asarray(end, np.int64) for end in ends])
+    else:
+        (labels, sources), (more, targets) = map(_encode, ends)
+        labels, pairs = labels + more, np.column_stack([sources, targets + len(labels)])
+
+    def build(pairs: NDArray[Any]) -> Graph:
+        if labels is None:
+            return Graph(pairs)
+        built = _core.from_positions(labels, pairs.astype(np.uint32, copy=False).ravel())
+        return Graph.built(built, lists_isolated=False)
+
+    graph = build(pairs).noting(*ignored_columns(names, len(names), columns))
+    if "layer" not in series:
+        return Part(graph)
+    layers, codes = _encode(series["layer"])
+    if len(layers) > _core.MAX_LAYERS:
+        raise InputError(f"{len(layers)} layers are more than the limit, {_core.MAX_LAYERS}")
+    order = _core.Names(layers).all()
+    return Part(graph, {name: build(pairs[codes == layers.index(name)]) for name in order})
+
+
+def _holds_integers(series: Any) -> bool:
+    """Whether all values fit an int64. A missing value makes an array of floats."""
+    kind = str(getattr(series, "dtype", None) or series.type).lower()
+    return "int" in kind and np.can_cast(np.asarray(series).dtype, np.int64)
+
+
+def _encode(series: Any) -> tuple[list[str], NDArray[np.uint32]]:
+    """The different names in a column, and for each row the position of its name."""
+    match library_of(series):
+        case "pandas":
+            codes, labels = series.factorize(use_na_sentinel=False)
+        case "polars":
+            import polars
+
+            series = series if series.dtype.is_numeric() else series.cast(polars.String)
+            labels = series.unique()
+            codes = series.replace_strict(labels, polars.int_range(len(labels), eager=True))
+            labels = labels.to_list()
+        case _:
+            import pyarrow.compute
+
+            plain = series.cast(getattr(series.type, "value_type", series.type))
+            labels = plain.unique()
+            codes, labels = pyarrow.compute.index_in(plain, labels), labels.to_pylist()
+    return names_of(labels), np.asarray(codes).astype(np.uint32)

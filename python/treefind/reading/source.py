@@ -1,0 +1,108 @@
+"""An open file or pipe, and the sample of its text from which its layout is worked out."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from treefind import _core
+from treefind.errors import InputError
+
+HEAD_BYTES = 1 << 18
+SAMPLE_ROWS = 1000
+MAX_DOCUMENT_BYTES = 4 << 30
+"""The limit for formats that are parsed in memory, which is all but edge tables."""
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Source:
+    """A path, `-` for standard input, or an open file."""
+
+    def __init__(self, file: Any, encoding: str | None = None) -> None:
+        self.name = source_name(file)
+        stem, extension = os.path.splitext(self.name.lower())
+        self.extension = os.path.splitext(stem)[1] if extension in _COMPRESSED else extension
+        is_binary = self.extension in (".npy", ".npz", ".parquet")
+        self.core = _core.Source(_origin(file), None if is_binary else _label(encoding))
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first whole lines, enough to get past long comments and hold a few long rows."""
+        length = HEAD_BYTES
+        while len(head := self.core.head(length)) == length:
+            whole = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1]
+            if length >= 4 * _core.MAX_LINE or b"\0" in head:
+                return whole or head
+            if len(_core.split_rows(whole, "\0", ["#", "%"], 8)) == 8:
+                return whole
+            length *= 4
+        return head
+
+    def all(self) -> bytes:
+        content = self.core.head(MAX_DOCUMENT_BYTES + 1)
+        if len(content) > MAX_DOCUMENT_BYTES:
+            raise InputError(
+                f"holds more than the {MAX_DOCUMENT_BYTES >> 30} GB that this format may: "
+                "only edge tables can be larger"
+            )
+        return content
+
+
+def split(
+    text: bytes, delimiter: str | None, comments: list[str], limit: int = SAMPLE_ROWS
+) -> list[Row]:
+    """The first rows that are neither empty nor comments. No delimiter means runs of blanks."""
+    return list(map(Row._make, _core.split_rows(text, delimiter, comments, limit)))
+
+
+def is_file(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike) or hasattr(type(value), "read")
+
+
+def source_name(file: Any) -> str:
+    if not isinstance(file, str | os.PathLike):
+        return str(getattr(file, "name", "the open file"))
+    return "standard input" if file == "-" else os.fsdecode(file)
+
+
+@contextmanager
+def opened(file: Any, encoding: str | None) -> Iterator[Source]:
+    """Open `file`, and put its name before any complaint about it."""
+    try:
+        yield Source(file, encoding)
+    except InputError as error:
+        raise InputError(f"{source_name(file)}: {error}") from None
+
+
+def _origin(file: Any) -> str | bytes | None:
+    if isinstance(file, str | os.PathLike):
+        if file != "-":
+            return os.path.expanduser(file)
+        # The core streams the real standard input, but not a stand-in for it.
+        if sys.stdin is sys.__stdin__:
+            return None
+        file = getattr(sys.stdin, "buffer", sys.stdin)
+    content = file.read()
+    return content.encode() if isinstance(content, str) else bytes(content)
+
+
+def _label(encoding: str | None) -> str | None:
+    """The core knows encodings by their names on the web, which Python's mostly resemble."""
+    if encoding is None:
+        return None
+    with suppress(LookupError):
+        encoding = codecs.lookup(encoding).name
+    for python, web in [("-sig", ""), ("16-", "16"), ("euc_", "euc-"), ("mac-roman", "mac")]:
+        encoding = encoding.replace(python, web)
+    return {"cp932": "shift_jis", "cp949": "euc-kr"}.get(encoding, encoding)

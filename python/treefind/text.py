@@ -1,0 +1,32 @@
+"""Keeps users' text as text, wherever it is shown."""
+
+import re
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    r"""Spell out whatever could end a line or a cell, or steer a terminal.
+
+    Examples
+    --------
+    >>> print(printable("a\tb\x1b[2J"))
+    a\tb\x1b[2J
+    """
+    if text.isprintable():
+        return text
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "node"), counted(1200, "node")
+    ('1 node', '1,200 nodes')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(names: list[str], limit: int = 3) -> str:
+    """The first few of `names`, for a message."""
+    shown = ", ".join(f"{name[:40]!r}" for name in names[:limit])
+    return shown + (", ..." if len(names) > limit else "")

@@ -1,0 +1,1 @@
+"""Writes graphs and results for other tools."""

@@ -1,0 +1,97 @@
+"""Writes a file whole or not at all, and never over an input."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any, BinaryIO
+
+from treefind.errors import ParameterError
+from treefind.reading.options import PathLike
+
+
+def check_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse a path that cannot be written or is among `inputs`. Call this before long work."""
+    if path is None or path == "-":
+        return
+    if not os.fspath(path) or os.path.isdir(path):
+        raise ParameterError(f"cannot write {os.fspath(path)!r}: name a file, not a folder")
+    if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
+        raise ParameterError(f"cannot write {path}: its folder does not exist")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise ParameterError(f"cannot write {path}: it is read-only")
+    if any(_is_same_file(path, other) for other in inputs):
+        raise ParameterError(
+            f"{path} is already in use here, and would be lost: choose another name"
+        )
+
+
+def _is_same_file(path: PathLike, other: PathLike) -> bool:
+    try:
+        ours = os.stat(path)
+        theirs = os.fstat(0) if other in ("-", "standard input") else os.stat(other)
+    except OSError:
+        return os.path.realpath(path) == os.path.realpath(other)
+    return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
+
+
+@contextmanager
+def writing(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> Iterator[BinaryIO]:
+    """A binary file that takes the name `path` once the block has ended without an error.
+
+    `None` and `-` are standard output. `.gz`, `.bz2` and `.xz` are compressed.
+    """
+    if path is None or path == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    check_output(path, inputs)
+    try:
+        with _replacing(path) as file, _compressing(file, path) as stream:
+            yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ParameterError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def _replacing(path: PathLike) -> Iterator[BinaryIO]:
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device
+        with open(path, "wb") as file:
+            yield file
+        return
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".treefind-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            yield file
+        os.replace(draft, target)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(draft)
+
+
+@contextmanager
+def _compressing(file: BinaryIO, path: PathLike) -> Iterator[BinaryIO]:
+    import bz2
+    import gzip
+    import lzma
+
+    extension = os.path.splitext(path)[1].lower()
+    if extension in (".zst", ".zstd"):
+        raise ParameterError(f"cannot write {path}: compress with .gz, .bz2 or .xz")
+    # Without a name and a time, the same content gives the same bytes.
+    openers: dict[str, Callable[[], Any]] = {
+        ".gz": lambda: gzip.GzipFile("", "wb", 6, file, mtime=0),
+        ".bz2": lambda: bz2.BZ2File(file, "wb"),
+        ".xz": lambda: lzma.LZMAFile(file, "wb"),  # noqa: SIM115
+    }
+    with openers.get(extension, lambda: nullcontext(file))() as stream:
+        yield stream

@@ -1,0 +1,90 @@
+//! A graph as an edge list that reads back as the same graph.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{Graph, Name, Names, Node};
+
+pub const NODES_LINE: &str = "# Nodes:";
+pub const ISOLATED_LINE: &str = "# Isolated:";
+
+const BLOCK_NODES: usize = 1 << 10;
+
+/// The text comes in parts, so that the caller can write it out as it is made.
+pub struct EdgeList<'a> {
+    graph: &'a Graph,
+    names: &'a Names,
+    separator: u8,
+}
+
+impl<'a> EdgeList<'a> {
+    /// The separator is a space, which every tool reads, unless a name holds one.
+    pub fn new(graph: &'a Graph, names: &'a Names) -> Self {
+        let has_blank = |name| matches!(name, Name::Text(text) if text.contains(' '));
+        let separator = if names.iter().any(has_blank) {
+            b'\t'
+        } else {
+            b' '
+        };
+        Self {
+            graph,
+            names,
+            separator,
+        }
+    }
+
+    /// The node count, and for text a header, so that no name is mistaken for one.
+    pub fn opening(&self) -> Vec<u8> {
+        let mut text = format!("{NODES_LINE} {}\n", self.names.len());
+        if self.names.iter().any(|name| matches!(name, Name::Text(_))) {
+            text += &format!("# source{}target\n", self.separator as char);
+        }
+        text.into_bytes()
+    }
+
+    /// The edges from each of `nodes` to later nodes.
+    pub fn edges(&self, nodes: Range<Node>) -> Vec<u8> {
+        let block = |mut text: Vec<u8>, u: Node| {
+            for &v in self.graph.neighbors(u).iter().filter(|&&v| u < v) {
+                self.push(&mut text, u, self.separator);
+                self.push(&mut text, v, b'\n');
+            }
+            text
+        };
+        let nodes = nodes.into_par_iter().with_min_len(BLOCK_NODES);
+        nodes.fold(Vec::new, block).collect::<Vec<_>>().concat()
+    }
+
+    /// The names of the isolated nodes, unless the node count alone brings them back.
+    pub fn closing(&self) -> Vec<u8> {
+        let is_isolated = |node: &Node| self.graph.degree(*node) == 0;
+        let linked = self.graph.nodes().filter(|node| !is_isolated(node));
+        let linked = Names::from_sorted(linked.map(|node| self.names.get(node)));
+        let mut text = Vec::new();
+        if linked.padded(self.names.len()) != *self.names {
+            for node in self.graph.nodes().filter(is_isolated) {
+                text.extend(ISOLATED_LINE.bytes().chain([b' ']));
+                self.push(&mut text, node, b'\n');
+            }
+        }
+        text
+    }
+
+    fn push(&self, text: &mut Vec<u8>, node: Node, end: u8) {
+        match self.names.get(node) {
+            Name::Number(number) => text.extend(itoa::Buffer::new().format(number).bytes()),
+            Name::Text(name) if needs_quotes(name) => {
+                text.extend(format!("\"{}\"", name.replace('"', "\"\"")).bytes());
+            }
+            Name::Text(name) => text.extend(name.bytes()),
+        }
+        text.push(end);
+    }
+}
+
+fn needs_quotes(name: &str) -> bool {
+    name.starts_with(['#', '%', ' ', '\u{feff}', '\u{a0}'])
+        || name.ends_with([' ', '\u{a0}'])
+        || name.bytes().any(|byte| byte < b' ' || byte == b'"')
+}

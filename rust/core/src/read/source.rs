@@ -1,0 +1,142 @@
+//! The text of a file or a pipe, decompressed and in UTF-8.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::{Error, Result, Stop};
+
+/// The longest record, in bytes.
+pub const MAX_LINE: usize = 16 << 20;
+
+const CHUNK: usize = 1 << 19;
+const STOP_INTERVAL: Duration = Duration::from_millis(50);
+
+pub enum Origin {
+    Path(PathBuf),
+    Stdin,
+    Memory(Vec<u8>),
+}
+
+/// A thread of its own does the reading, so that Ctrl-C also ends the wait for a silent pipe.
+pub struct Source {
+    chunks: Receiver<Result<Vec<u8>>>,
+    compression: Arc<OnceLock<&'static str>>,
+    /// Text that has arrived and has not been taken.
+    pub(super) buffer: Vec<u8>,
+}
+
+impl Source {
+    /// A byte-order mark overrides `encoding`. With neither, bytes pass unchanged.
+    pub fn open(origin: Origin, encoding: Option<&str>) -> Result<Self> {
+        let encoding = encoding.map(find_encoding).transpose()?;
+        let (sender, chunks) = mpsc::sync_channel(4);
+        let compression = Arc::new(OnceLock::new());
+        let found = Arc::clone(&compression);
+        std::thread::spawn(move || {
+            if let Err(error) = feed(origin, encoding, &found, &sender) {
+                drop(sender.send(Err(describe(&error, found.get().copied()))));
+            }
+        });
+        Ok(Self {
+            chunks,
+            compression,
+            buffer: Vec::new(),
+        })
+    }
+
+    pub fn compression(&self) -> Option<&'static str> {
+        self.compression.get().copied()
+    }
+
+    /// The first `length` bytes, or all if there are fewer. They remain to be read.
+    pub fn head(&mut self, length: usize, stop: &Stop) -> Result<&[u8]> {
+        while self.buffer.len() < length && self.fill(stop)? {}
+        Ok(&self.buffer[..length.min(self.buffer.len())])
+    }
+
+    /// Adds the next chunk to the buffer, unless the text has ended.
+    pub(super) fn fill(&mut self, stop: &Stop) -> Result<bool> {
+        loop {
+            stop.check()?;
+            match self.chunks.recv_timeout(STOP_INTERVAL) {
+                Ok(chunk) => break self.buffer.extend_from_slice(&chunk?),
+                Err(RecvTimeoutError::Disconnected) => return Ok(false),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn find_encoding(name: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
+        Error::Parameter(format!(
+            "--encoding {name:?} is unknown: try utf-8, utf-16le, latin1, windows-1252 or shift_jis"
+        ))
+    })
+}
+
+fn feed(
+    origin: Origin,
+    encoding: Option<&'static Encoding>,
+    compression: &OnceLock<&'static str>,
+    sender: &SyncSender<Result<Vec<u8>>>,
+) -> io::Result<()> {
+    let raw: Box<dyn Read> = match origin {
+        Origin::Path(path) => Box::new(File::open(path)?),
+        Origin::Stdin => Box::new(io::stdin()),
+        Origin::Memory(bytes) => Box::new(Cursor::new(bytes)),
+    };
+    let mut text = DecodeReaderBytesBuilder::new()
+        .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
+        .bom_override(true)
+        .strip_bom(true)
+        .utf8_passthru(true)
+        .build(decompress(raw, compression)?);
+    loop {
+        let mut chunk = Vec::with_capacity(CHUNK);
+        let length = text.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)?;
+        if length == 0 || sender.send(Ok(chunk)).is_err() {
+            return Ok(());
+        }
+    }
+}
+
+/// Goes by the first bytes, since a pipe has no extension.
+fn decompress(mut raw: Box<dyn Read>, found: &OnceLock<&'static str>) -> io::Result<Box<dyn Read>> {
+    let mut magic = Vec::new();
+    raw.by_ref().take(10).read_to_end(&mut magic)?;
+    let raw = Cursor::new(magic.clone()).chain(raw);
+    let (name, reader): (_, Box<dyn Read>) = match magic[..] {
+        [0x1f, 0x8b, ..] => ("gzip", Box::new(flate2::read::MultiGzDecoder::new(raw))),
+        [b'B', b'Z', b'h', _, 0x31, 0x41, 0x59, ..] | [b'B', b'Z', b'h', _, 0x17, ..] => {
+            ("bzip2", Box::new(bzip2::read::MultiBzDecoder::new(raw)))
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            let reader = lzma_rust2::XzReader::new(BufReader::new(raw), true);
+            ("xz", Box::new(reader))
+        }
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            ("zstd", Box::new(zstd::Decoder::new(raw)?))
+        }
+        _ => return Ok(Box::new(raw)),
+    };
+    found.get_or_init(|| name);
+    Ok(reader)
+}
+
+fn describe(error: &io::Error, compression: Option<&str>) -> Error {
+    Error::Input(match (compression, error.kind()) {
+        (Some(name), _) => format!("the {name} data is cut off or damaged ({error})"),
+        (None, ErrorKind::NotFound) => "no such file".into(),
+        (None, ErrorKind::IsADirectory) => "is a folder: name the files in it".into(),
+        (None, _) => format!("cannot be read ({error})"),
+    })
+}
