@@ -12,7 +12,13 @@ from treefind.errors import TreefindError
 
 # Each is the function of its name in the module of its name, loaded when it is run.
 COMMANDS = {
+    "detect": "Test whether something is hidden in a network.",
+    "reconstruct": "List the hidden nodes, with probabilities.",
     "info": "Show how a file is read, its sizes and which null fits.",
+    "plant": "Add a shape to a network.",
+    "sample": "Draw a graph from a model.",
+    "threshold": "Calculate what can be detected in a random graph.",
+    "count": "Count the copies of a shape.",
 }
 
 

@@ -8,24 +8,44 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from treefind._core import __version__ as __version__
+    from treefind.counting import Copies as Copies
+    from treefind.counting import count_copies as count_copies
     from treefind.description import Info as Info
     from treefind.description import info as info
+    from treefind.detection import detect as detect
+    from treefind.detection import reconstruct as reconstruct
     from treefind.errors import InputError as InputError
     from treefind.errors import ParameterError as ParameterError
     from treefind.errors import TreefindError as TreefindError
     from treefind.graph import Graph as Graph
     from treefind.inputs import read_graph as read_graph
     from treefind.multilayer import Multilayer as Multilayer
+    from treefind.results import Detection as Detection
+    from treefind.results import Reconstruction as Reconstruction
+    from treefind.sampling import Planted as Planted
+    from treefind.sampling import Truth as Truth
+    from treefind.sampling import plant as plant
+    from treefind.sampling import sample_planted as sample_planted
+    from treefind.scoring import overlap as overlap
+    from treefind.thresholds import threshold_path as threshold_path
+    from treefind.thresholds import threshold_star as threshold_star
+    from treefind.thresholds import threshold_tree as threshold_tree
     from treefind.writing.graphs import write_graph as write_graph
 
 # A module must not share its name with a function: importing it would hide the function.
 _EXPORTS = {
     "_core": ["__version__"],
+    "counting": ["Copies", "count_copies"],
     "description": ["Info", "info"],
+    "detection": ["detect", "reconstruct"],
     "errors": ["InputError", "ParameterError", "TreefindError"],
     "graph": ["Graph"],
     "inputs": ["read_graph"],
     "multilayer": ["Multilayer"],
+    "results": ["Detection", "Reconstruction"],
+    "sampling": ["Planted", "Truth", "plant", "sample_planted"],
+    "scoring": ["overlap"],
+    "thresholds": ["threshold_path", "threshold_star", "threshold_tree"],
     "writing.graphs": ["write_graph"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -3,6 +3,7 @@
 mod graph;
 mod named;
 mod names;
+mod part;
 mod profile;
 mod read;
 mod run;
@@ -15,6 +16,7 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     graph::register(module)?;
+    part::register(module)?;
     profile::register(module)?;
     named::register(module)?;
     names::register(module)?;

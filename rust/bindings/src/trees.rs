@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::num::NonZero;
 
 use pyo3::prelude::*;
@@ -108,6 +109,15 @@ impl Posterior {
         self.0.expected_size()
     }
 
+    /// The probability of each of `nodes`.
+    fn of(&self, nodes: Vec<Node>) -> Vec<f64> {
+        let known: HashMap<Node, f64> = self.0.ranked.iter().copied().collect();
+        nodes
+            .iter()
+            .map(|node| known.get(node).copied().unwrap_or(0.0))
+            .collect()
+    }
+
     fn top(&self, count: usize) -> Vec<(Node, f64)> {
         self.0.ranked.iter().take(count).copied().collect()
     }
@@ -145,6 +155,40 @@ fn largest_star(py: Python<'_>, graph: &Graph) -> PyResult<Found> {
     })
 }
 
+/// `size` nodes of a copy from `start` on: a stretch of a path, or from 0 the top of any tree.
+#[pyfunction]
+fn trimmed(graph: &Graph, found: &Found, start: usize, size: usize) -> Found {
+    let nodes: Vec<Node> = found
+        .0
+        .nodes
+        .iter()
+        .copied()
+        .skip(start)
+        .take(size)
+        .collect();
+    let parents = found.0.parents[..nodes.len()].to_vec();
+    Found::verified(trees::Found { nodes, parents }, &graph.0)
+}
+
+#[pyfunction]
+fn peeled_path(py: Python<'_>, graph: &Graph, longest: &Found, size: usize) -> PyResult<Vec<Node>> {
+    run(py, |_| Ok(trees::peeled_path(&graph.0, &longest.0, size)))
+}
+
+#[pyfunction]
+fn star_posterior(
+    py: Python<'_>,
+    graph: &Graph,
+    ln_edge: f64,
+    size: Option<usize>,
+) -> PyResult<Posterior> {
+    run(py, |_| {
+        Ok(Posterior(trees::posterior::star_posterior(
+            &graph.0, ln_edge, size,
+        )))
+    })
+}
+
 /// The graph without the edges of a copy.
 #[pyfunction]
 fn without_copy(py: Python<'_>, graph: &Graph, found: &Found) -> PyResult<Graph> {
@@ -158,5 +202,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(longest_path, module)?)?;
     module.add_function(wrap_pyfunction!(tallest_tree, module)?)?;
     module.add_function(wrap_pyfunction!(largest_star, module)?)?;
+    module.add_function(wrap_pyfunction!(trimmed, module)?)?;
+    module.add_function(wrap_pyfunction!(peeled_path, module)?)?;
+    module.add_function(wrap_pyfunction!(star_posterior, module)?)?;
     module.add_function(wrap_pyfunction!(without_copy, module)?)
 }

@@ -4,13 +4,17 @@ mod embed;
 mod exhaust;
 mod found;
 mod longest;
+mod part;
 mod pattern;
+mod peeling;
 pub mod posterior;
 mod tallest;
 
 pub use embed::Outcome;
 pub use found::Found;
 pub use longest::{Longest, longest_path};
+pub use part::{Count, Part};
 pub use pattern::{Pattern, Slot};
+pub use peeling::peeled_path;
 pub use posterior::Posterior;
 pub use tallest::{Tallest, largest_star, tallest_tree};

@@ -120,7 +120,7 @@ fn counts_are_exact_and_estimates_within_their_error() {
             .unwrap()
             .unwrap();
         let engine = Engine::new(&messages, &pattern);
-        let counted = engine.count_rooted().unwrap() * pattern.ln_rooted_automorphisms().exp();
+        let counted = engine.count_rooted(true).unwrap() * pattern.ln_rooted_automorphisms().exp();
         assert_eq!(counted.round(), expected);
         let total = engine.estimate(20_000, random.random(), stop).unwrap();
         match total

@@ -16,8 +16,8 @@ use crate::trees::exhaust::each_copy;
 use crate::trees::{Found, Pattern};
 use crate::{Result, Stop};
 
-const POSTERIOR_LISTING_STEPS: u64 = 1_000_000;
-const COUNT_LISTING_STEPS: u64 = 200_000_000;
+const LISTING_STEPS: u64 = 1_000_000;
+const PATIENT_LISTING_STEPS: u64 = 400_000_000;
 const BLOCKS_OF_DRAWS: usize = 8;
 const CARELESS_DRAWS: usize = 200;
 
@@ -102,10 +102,16 @@ impl<'a> Engine<'a> {
     }
 
     /// The number of rooted copies under weights of 1, unless there are too many to list.
-    pub fn count_rooted(&self) -> Option<f64> {
+    /// Only a `patient` count lists more than a few.
+    pub fn count_rooted(&self, patient: bool) -> Option<f64> {
         let (in_trees, among_cycles) = self.split_roots();
         let mut listed = 0.0;
-        let complete = self.list(&among_cycles, COUNT_LISTING_STEPS, |_| listed += 1.0);
+        let budget = if patient {
+            PATIENT_LISTING_STEPS
+        } else {
+            LISTING_STEPS
+        };
+        let complete = self.list(&among_cycles, budget, |_| listed += 1.0);
         complete.then(|| listed + in_trees.iter().map(|root| root.1).sum::<Wide>().get())
     }
 
@@ -153,12 +159,12 @@ impl<'a> Engine<'a> {
         let (graph, weights) = (self.messages.graph, self.messages.weights);
         let (in_trees, among_cycles) = self.split_roots();
         // Listing without weighing is quick, and usually shows that there are too many.
-        if !self.list(&among_cycles, POSTERIOR_LISTING_STEPS, |_| ()) {
+        if !self.list(&among_cycles, LISTING_STEPS, |_| ()) {
             return Ok(None);
         }
         let mut occupancy = self.messages.occupancy(&in_trees, stop)?;
         let mut total: Wide = in_trees.iter().map(|root| root.1).sum();
-        self.list(&among_cycles, POSTERIOR_LISTING_STEPS, |nodes| {
+        self.list(&among_cycles, LISTING_STEPS, |nodes| {
             let copy = self.pattern.placed_on(nodes.to_vec());
             let weight = Wide::from_ln(weights.of_copy(graph, &copy));
             nodes

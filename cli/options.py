@@ -1,0 +1,99 @@
+"""The flags that several commands share. Each is named as the Python argument that it fills."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from treefind.nulls.protocol import METHODS
+from treefind.shapes import KINDS
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+size = click.option("--size", type=int, metavar="K", help="The number of nodes in the shape.")
+arity = click.option("--arity", type=int, metavar="D", help="A tree's children for each node.")
+height = click.option("--height", type=int, metavar="H", help="A tree's edges from root to leaf.")
+pattern = click.option("--pattern", metavar="FILE", help="An edge list that draws any tree.")
+alpha = click.option(
+    "--alpha", default=0.01, show_default=True, help="The chance of any false alarm."
+)
+known_degree = click.option(
+    "--mean-degree", type=float, metavar="λ", help="That of the random graph, if it is known."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+output = click.option("--output", "-o", metavar="FILE", help="Write to FILE, not to stdout.")
+quiet = click.option("--quiet", "-q", is_flag=True, help="Print no notes on stderr.")
+truth = click.option(
+    "--truth", metavar="FILE", help="Save the planted nodes, one on each line; .json adds edges."
+)
+
+running = together(
+    click.option("--seed", default=0, show_default=True, help="The same seed, the same result."),
+    click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: all cores]"),
+)
+
+model = together(
+    click.option("--nodes", type=int, required=True, metavar="N", help="The number of nodes."),
+    click.option(
+        "--mean-degree", type=float, required=True, metavar="λ", help="Without the plant."
+    ),
+)
+
+one_shape = together(
+    click.option("--shape", type=_choice("path", "star", "tree"), help="The shape."),
+    size,
+    arity,
+    height,
+    pattern,
+)
+
+search = together(
+    click.option(
+        "--shape",
+        type=_choice(*KINDS),
+        multiple=True,
+        help="What to look for; connected is any large tree. Repeatable.  [default: all]",
+    ),
+    size,
+    arity,
+    height,
+    pattern,
+    click.option(
+        "--null",
+        type=_choice("auto", "er", "fitted"),
+        default="auto",
+        show_default=True,
+        help="Compare with a random graph, or with a model fitted to this one.",
+    ),
+    known_degree,
+    alpha,
+    click.option(
+        "--method",
+        type=_choice(*METHODS),
+        default="auto",
+        show_default=True,
+        help="paper takes the paper's own tests and estimators.",
+    ),
+    running,
+    as_json,
+    click.option("--names-only", is_flag=True, help="Print only the names of the nodes found."),
+    output,
+    click.option(
+        "--exit-code", is_flag=True, help="Exit with 1 on a finding, 3 if nothing could be tested."
+    ),
+    quiet,
+)

@@ -1,0 +1,56 @@
+"""`treefind plant`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from treefind import sampling
+from treefind.cli import options, rendering
+from treefind.cli.inputs import Inputs, input_options
+from treefind.text import printable
+from treefind.writing.files import check_output
+from treefind.writing.graphs import write_graph
+
+
+@click.command()
+@options.one_shape
+@click.option(
+    "--placement",
+    type=click.Choice(sampling.PLACEMENTS, case_sensitive=False),
+    default="uniform",
+    show_default=True,
+    help="Draw the nodes uniformly, or in proportion to their degree.",
+)
+@options.running
+@options.truth
+@options.output
+@options.quiet
+@input_options
+def plant(inputs: Inputs, truth: str | None, output: str | None, quiet: bool, **what: Any) -> None:
+    """Join random nodes of FILE into a shape, and print the new graph.
+
+    \b
+    Example:
+      treefind plant graph.edgelist --shape path --size 40 --truth truth.txt | treefind detect -
+    """
+    check_outputs(output, truth, [*inputs.paths, what["pattern"]])
+    graph = inputs.read(threads=what["threads"], quiet=quiet)
+    save(sampling.plant(graph, **what), output, truth)
+
+
+def check_outputs(output: str | None, truth: str | None, inputs: Iterable[str | None]) -> None:
+    if truth == "-" and output in (None, "-"):
+        raise click.UsageError("the graph goes to stdout: give --truth or --output a file")
+    taken = [path for path in inputs if path]
+    check_output(output, taken)
+    check_output(truth, [*taken, output] if output else taken)
+
+
+def save(planted: sampling.Planted, output: str | None, truth: str | None) -> None:
+    """The truth comes first, so that it is there when a reader of the graph has finished."""
+    if truth is not None:
+        as_json = truth.lower().endswith(".json")
+        lines = rendering.json_line(planted.truth) if as_json else map(printable, planted.truth)
+        rendering.emit(lines, truth)
+    write_graph(planted.graph, output)

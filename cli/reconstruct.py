@@ -1,0 +1,66 @@
+"""`treefind reconstruct`."""
+
+from typing import Any
+
+import click
+
+from treefind import detection
+from treefind.cli import options, rendering
+from treefind.cli.inputs import Inputs, input_options
+from treefind.results import Reconstruction, Row
+from treefind.shapes import label
+from treefind.text import counted, printable
+from treefind.writing.files import check_output
+
+
+@click.command()
+@click.option("--assume-present", is_flag=True, help="List nodes even if nothing is detected.")
+@options.search
+@input_options
+def reconstruct(
+    inputs: Inputs,
+    as_json: bool,
+    names_only: bool,
+    output: str | None,
+    exit_code: bool,
+    quiet: bool,
+    **search: Any,
+) -> None:
+    """List the nodes of what is hidden in FILE, each with its probability.
+
+    in_copy and parent describe the best verified copy. Without --shape, the strongest finding is
+    taken. Where detect finds nothing, no node is listed.
+
+    \b
+    Examples:
+      treefind reconstruct graph.edgelist
+      treefind reconstruct graph.edgelist --shape tree --height 5 --assume-present --names-only
+    """
+    rendering.check_one_format(as_json, names_only)
+    check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
+    found = detection.reconstruct(inputs.read(threads=search["threads"], quiet=quiet), **search)
+    if as_json:
+        lines = rendering.json_line(found)
+    elif names_only:
+        lines = list(map(printable, found.names))
+    else:
+        lines = ["node\tprobability\tin_copy\tparent", *map(_line, found.nodes)]
+    rendering.note(_summary(found), quiet)
+    rendering.note(found.note, quiet)
+    rendering.emit_verdict(lines, output, found.detected if exit_code else False)
+
+
+def _line(row: Row) -> str:
+    in_copy = "true" if row.in_copy else "false"
+    return f"{printable(row.node)}\t{row.probability:.4g}\t{in_copy}\t{printable(row.parent or '')}"
+
+
+def _summary(found: Reconstruction) -> str:
+    if found.shape is None or not found.nodes:
+        return ""
+    name = "large tree" if found.shape == "connected" else label(found.shape, found.arity)
+    verdict = "detected" if found.detected else "assumed, not detected"
+    return (
+        f"{name} of {counted(found.size, 'node')}, {verdict} "
+        f"under the {found.null} null (p-value {rendering.p_value(found.p_value)})"
+    )

@@ -1,0 +1,102 @@
+"""`treefind threshold`."""
+
+from typing import Any
+
+import click
+
+from treefind import thresholds
+from treefind.cli import options, rendering
+
+_LABELS = {
+    "critical_mean_degree": "Critical mean degree",
+    "critical_size": "Asymptotic threshold on the size",
+    "first_moment_size": "First size with under one copy expected",
+    "height_impossible": "Detection proved impossible up to height",
+    "height_lower": "Lower critical height",
+    "height_upper": "Upper critical height",
+    "significant_height": "Smallest significant height",
+    "smallest_detectable": "Smallest detectable size",
+    "smallest_by_wedges": "Size that the wedge test finds half the time",
+}
+_LABELS_AT_SIZE = {
+    "regime": "Regime",
+    "p_value": "Chance of a copy in the random graph",
+    "ln_expected_copies": "ln of the expected copies",
+    "ln_second_moment_bound": "ln of the bound on E₀[L²]",
+}
+
+
+@click.group()
+def threshold() -> None:
+    """Calculate what can be detected and reconstructed in G(n, λ/n).
+
+    \b
+    Example:
+      treefind threshold tree --nodes 100000 --mean-degree 2 --arity 2
+    """
+
+
+_common = options.together(options.model, options.size, options.alpha, options.as_json)
+
+
+@threshold.command()
+@_common
+def path(as_json: bool, **model: Any) -> None:
+    """The thresholds for a planted path.
+
+    \b
+    Example:
+      treefind threshold path --nodes 100000 --mean-degree 0.5 --size 30
+    """
+    _show(thresholds.threshold_path(**model), as_json)
+
+
+@threshold.command()
+@_common
+def star(as_json: bool, **model: Any) -> None:
+    """The thresholds for a planted star.
+
+    \b
+    Example:
+      treefind threshold star --nodes 100000 --mean-degree 1
+    """
+    _show(thresholds.threshold_star(**model), as_json)
+
+
+@threshold.command()
+@_common
+@options.arity
+@options.height
+def tree(as_json: bool, **model: Any) -> None:
+    """The thresholds for a planted complete tree, binary unless --arity is given.
+
+    \b
+    Example:
+      treefind threshold tree --nodes 100000 --mean-degree 2 --arity 2 --height 6
+    """
+    _show(thresholds.threshold_tree(**model), as_json)
+
+
+def _show(result: thresholds.Threshold, as_json: bool) -> None:
+    if as_json:
+        return rendering.emit(rendering.json_line(result))
+
+    def rows(labels: dict[str, str]) -> list[tuple[str, str]]:
+        values = [
+            (text, getattr(result, key)) for key, text in labels.items() if hasattr(result, key)
+        ]
+        return [(text, _number(value)) for text, value in values]
+
+    blank = ("", "")
+    spans = [(f"Sizes {span.least:,} to {span.most:,}", span.regime) for span in result.regimes]
+    at_size = [] if result.size is None else [blank, ("At size", f"{result.size:,}")]
+    at_size += rows(_LABELS_AT_SIZE) if at_size else []
+    rendering.emit(
+        rendering.table([("Phase", result.phase), *rows(_LABELS), blank, *spans, *at_size])
+    )
+
+
+def _number(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:.6g}"
+    return "none" if value is None else str(value)

@@ -1,0 +1,32 @@
+"""What a graph is compared with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from treefind.errors import ParameterError
+from treefind.graph import Graph
+from treefind.nulls.choice import Choice, choose_null
+from treefind.nulls.er import ErNull
+from treefind.nulls.protocol import Evidence, Location, Null, Settings
+
+__all__ = [
+    "NULLS",
+    "Choice",
+    "Evidence",
+    "Location",
+    "Null",
+    "Settings",
+    "choose_null",
+    "pick_null",
+]
+
+NULLS: dict[str, Callable[[Graph, Settings], Null]] = {"er": ErNull}
+
+
+def pick_null(graph: Graph, name: str, settings: Settings) -> tuple[Null, Choice]:
+    """Build the null of this name, or for "auto" the one that fits."""
+    choice = choose_null(graph) if name == "auto" else Choice(name, "as asked")
+    if choice.name not in NULLS:
+        raise ParameterError(f"there is no null named {choice.name!r}: take {' or '.join(NULLS)}")
+    return NULLS[choice.name](graph, settings), choice

@@ -1,0 +1,75 @@
+"""What the degrees of a graph say about the G(n, λ/n) behind it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from treefind import _core
+from treefind.graph import Graph
+from treefind.theory import large_trees
+from treefind.theory.roots import first
+from treefind.theory.shapes import pairs
+
+
+@dataclass(frozen=True)
+class Census:
+    """`counts` has the nodes of each degree, with those of degree 0 only if `complete`."""
+
+    counts: list[int]
+    complete: bool
+
+    @staticmethod
+    def of(graph: Graph) -> Census:
+        return Census(_core.degree_counts(graph.core), graph.lists_isolated)
+
+    @cached_property
+    def degrees(self) -> list[tuple[int, int]]:
+        """Each degree above 0 that occurs, in ascending order, with its number of nodes."""
+        return [(degree, count) for degree, count in enumerate(self.counts) if degree and count]
+
+    @cached_property
+    def touched(self) -> int:
+        return sum(count for _, count in self.degrees)
+
+    @cached_property
+    def edges(self) -> int:
+        return sum(degree * count for degree, count in self.degrees) // 2
+
+    @cached_property
+    def wedges(self) -> int:
+        return sum(pairs(degree) * count for degree, count in self.degrees)
+
+    @property
+    def max_degree(self) -> int:
+        return self.degrees[-1][0] if self.degrees else 0
+
+    def background(self, planted: int = 0) -> tuple[int, float]:
+        """The n and λ of the graph without a planted tree of this size."""
+        nodes = self.touched + self.counts[0]
+        if not self.complete:
+            nodes = round(large_trees.nodes_behind(self.touched, self.edges, planted))
+        nodes = max(nodes, 2)
+        return nodes, 2 * max(self.edges - max(planted - 1, 0), 0.5) / (nodes - 1)
+
+    @cached_property
+    def chance_wedges(self) -> large_trees.Wedges:
+        """How the wedges are distributed without a plant."""
+        if self.complete:
+            return large_trees.wedges_given_nodes(self.background()[0], self.edges)
+        return large_trees.wedges_given_touched(self.touched, self.edges)
+
+    def wedges_with(self, planted: int, wedges_per_node: float) -> float:
+        """The expected wedges if a tree of this size is planted. A path has one for each node."""
+        nodes, _ = self.background(planted)
+        shift = 2 * self.edges**2 * (1 / nodes - 1 / self._nodes)
+        return self.chance_wedges.mean + shift + planted * (wedges_per_node - 2 * planted / nodes)
+
+    def planted_size(self, wedges_per_node: float) -> int:
+        """The size of the tree that would account for the wedges, up to a quarter of the nodes."""
+        most = max(self.touched // 4, 2)
+        return first(lambda k: self.wedges_with(k, wedges_per_node) >= self.wedges, 2, most) or most
+
+    @cached_property
+    def _nodes(self) -> int:
+        return self.background()[0]

@@ -1,0 +1,30 @@
+"""The paper's null: G(n, λ/n)."""
+
+from __future__ import annotations
+
+from treefind.graph import Graph
+from treefind.nulls.er import large_trees, paths, stars, trees
+from treefind.nulls.er.model import Model
+from treefind.nulls.protocol import Evidence, Location, Settings
+from treefind.shapes import Shape
+
+_KINDS = {
+    "path": (paths.weigh, paths.locate),
+    "star": (stars.weigh, stars.locate),
+    "tree": (trees.weigh, trees.locate),
+    "pattern": (trees.weigh_pattern, trees.locate),
+    "connected": (large_trees.weigh, large_trees.locate),
+}
+
+
+class ErNull:
+    def __init__(self, graph: Graph, settings: Settings) -> None:
+        self._model = Model(graph, settings)
+
+    def test(self, shape: Shape) -> Evidence:
+        if not self._model.census.edges:
+            return Evidence(0.0, note="the graph has no edge")
+        return _KINDS[shape.kind][0](self._model, shape)
+
+    def locate(self, shape: Shape, evidence: Evidence) -> Location:
+        return _KINDS[shape.kind][1](self._model, shape, evidence)

@@ -1,0 +1,127 @@
+"""Complete trees and drawn patterns under G(n, λ/n).
+
+A tree that is taller than chance allows settles the matter. Below that height, the likelihood
+ratio of Lemma 5 still sees a plant, by how many copies there are around it.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from treefind import _core
+from treefind.nulls.er.model import NOWHERE, SMALL_GRAPH_EDGES, Model
+from treefind.nulls.protocol import Evidence, Location
+from treefind.shapes import Shape, tree_size
+from treefind.theory.shapes import ln_p_height, ln_root_moments
+from treefind.theory.tails import ln_sum
+
+# The p-values, as logarithms, at which a height is worth testing, and needs no second test.
+_LN_TELLING = math.log(0.005)
+_LN_DECISIVE = math.log(1e-9)
+# A draw of a copy dead-ends about size²/n times. Up to these multiples of n, most succeed, or some.
+_EASY_DRAWS = 2
+_POSSIBLE_DRAWS = 40
+_TOO_LARGE = "the tree has too many kinds of subtree, or too many children, for a graph this large"
+
+
+def weigh(model: Model, shape: Shape) -> Evidence:
+    assert shape.arity is not None
+    arity, asked = shape.arity, shape.height
+    fitting = shape.sized(model.graph.node_count).height or 0
+    ln_p_at = [ln_p_height(model.nodes, model.mean_degree, arity, h) for h in range(fitting + 1)]
+    by_height = model.by_paper or ln_p_at[asked or fitting] < _LN_TELLING
+    heights = [] if model.by_paper else _ratio_heights(model, shape, ln_p_at)
+    tallest = Evidence(None, note=f"at mean degree {model.mean_degree:.2f}, they arise by chance")
+    height = 0
+    if ln_p_at[fitting] < _LN_TELLING or model.census.edges <= SMALL_GRAPH_EDGES:
+        found, height, bound = _core.tallest_tree(model.graph, arity, fitting, model.seed)
+        note = f"the tallest has height {height}" + (f" to {bound}" if bound > height else "")
+        if bound < (asked or 0):
+            return Evidence(0.0, found, f"no copy: {note}")
+        found = model.trimmed(found, shape.size)
+        if not heights and not ln_p_at[asked or fitting] < (0 if by_height else -math.inf):
+            return Evidence(None, found, f"{tallest.note} ({note})")
+        tallest = Evidence(ln_p_at[height], found, note, conclusive=height >= (asked or 0))
+        heights = [h for h in heights if h <= bound] or heights[:1]
+    if not heights or (by_height and ln_p_at[height] < _LN_DECISIVE):
+        return tallest
+    ratio = _by_ratio(model, shape, heights, tallest)
+    if ratio is None:
+        return tallest if by_height else replace(tallest, ln_p=None, note=_TOO_LARGE)
+    if not by_height:
+        return ratio
+    better = min(tallest, ratio, key=lambda evidence: evidence.ln_p or 0.0)
+    return replace(better, ln_p=min((better.ln_p or 0.0) + math.log(2), 0.0))
+
+
+def _ratio_heights(model: Model, shape: Shape, ln_p_at: list[float]) -> list[int]:
+    """The heights at which to take the likelihood ratio. They depend on n and λ alone."""
+    assert shape.arity is not None
+    if shape.size is not None and shape.size**2 <= _EASY_DRAWS * model.nodes:
+        return [shape.height or 0]
+    heights = []
+    moments = ln_root_moments(model.mean_degree, shape.arity)
+    for height, ln_p in enumerate(ln_p_at[: (shape.height or len(ln_p_at)) + 1]):
+        if tree_size(shape.arity, height) ** 2 > _POSSIBLE_DRAWS * model.nodes:
+            break
+        if next(moments) > math.log(model.nodes) and height > 1:
+            heights.append(height)
+        if ln_p < _LN_DECISIVE:
+            break
+    return heights
+
+
+def _by_ratio(model: Model, shape: Shape, heights: list[int], tallest: Evidence) -> Evidence | None:
+    sizes = [tree_size(shape.arity or 0, height) for height in heights]
+    patterns = [(shape.sized(size).pattern(), model.ln_embeddings(size)) for size in sizes]
+    weighed = _core.Part(model.graph, sizes[0]).evidence(patterns, True, model.seed)
+    if weighed is None:
+        return None
+    ln_ratios, found, _ = weighed
+    ln_ratio = ln_sum(ln_ratios) - math.log(len(ln_ratios))
+    if ln_ratio <= 0 or found is None:
+        return replace(tallest, ln_p=0.0, note=tallest.note if tallest.found else "")
+    note = f"ln likelihood ratio {ln_ratio:.1f}" + (f"; {tallest.note}" if tallest.found else "")
+    return Evidence(-ln_ratio, found, note, conclusive=tallest.conclusive)
+
+
+def weigh_pattern(model: Model, shape: Shape) -> Evidence:
+    pattern = shape.pattern()
+    ln_expected = model.ln_embeddings(pattern.size)
+    part = _core.Part(model.graph, pattern.size)
+    weighed = part.evidence([(pattern, ln_expected)], False, model.seed)
+    if weighed is None:
+        return Evidence(None, note=f"undecided: {_TOO_LARGE}")
+    (ln_ratio,), found, absent = weighed
+    if found is None:
+        note = "no copy" if absent else "the search for a copy ran out of budget"
+        return Evidence(0.0, note=note, conclusive=absent)
+    # One copy alone bounds the ratio from below, which helps where the draws all dead-end.
+    ln_single = pattern.ln_automorphisms() - ln_expected
+    if model.by_paper or pattern.size**2 > _POSSIBLE_DRAWS * model.nodes:
+        ln_ratio = ln_single
+    elif pattern.size**2 > _EASY_DRAWS * model.nodes:
+        ln_ratio = ln_sum([ln_ratio, ln_single]) - math.log(2)
+    note = f"ln likelihood ratio {ln_ratio:.1f}" if ln_ratio > 0 else "copies arise by chance"
+    # A ratio that could only be bounded from below does not show that nothing is planted.
+    conclusive = model.by_paper or pattern.size**2 <= _POSSIBLE_DRAWS * model.nodes
+    return Evidence(min(-ln_ratio, 0.0), found, note, conclusive)
+
+
+def locate(model: Model, shape: Shape, evidence: Evidence) -> Location:
+    found = evidence.found
+    if shape.size is None:
+        assert shape.arity is not None
+        found = found or _core.tallest_tree(model.graph, shape.arity, 2, model.seed)[0]
+        shape = shape.sized(found.size)
+    pattern = shape.pattern()
+    located = _core.Part(model.graph, pattern.size).posterior(pattern, model.seed)
+    if located is None:
+        note = f"the nodes of one copy, without probabilities: {_TOO_LARGE}"
+        return Location(NOWHERE, found, note, pattern.size)
+    posterior, likeliest = located
+    note = "" if posterior.top(1) else "the graph holds no copy, so no node has any probability"
+    if model.by_paper and found is not None:
+        return Location(posterior, found, note, pattern.size, found.nodes)
+    return Location(posterior, likeliest or found, note, pattern.size)

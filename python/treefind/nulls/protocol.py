@@ -1,0 +1,78 @@
+"""What `detect` and `reconstruct` ask of a null."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+from treefind import _core
+from treefind.errors import ParameterError
+from treefind.parameters import check_seed
+from treefind.shapes import Shape
+
+METHODS = ("auto", "paper")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a null is built from, beside the graph. `method` is "auto" or "paper"."""
+
+    seed: int = 0
+    mean_degree: float | None = None
+    method: str = "auto"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seed", check_seed(self.seed))
+        if self.mean_degree is not None and not 0 < self.mean_degree < math.inf:
+            raise ParameterError(f"--mean-degree must be a number above 0, not {self.mean_degree}")
+        if self.method not in METHODS:
+            raise ParameterError(f"--method must be {' or '.join(METHODS)}, not {self.method!r}")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the test for one shape gave.
+
+    `ln_p` is the log of a p-value that is adjusted over the sizes tried, but not over the shapes.
+    It is None where the shape cannot be tested, and `note` then says why.
+
+    Evidence that is not `conclusive`, as from a search that ran out of budget, counts if it is
+    significant and reads "undecided" otherwise.
+
+    Of several findings, the one with the highest `strength` is taken for the plant. It should be
+    about a log likelihood ratio, and is −`ln_p` unless given.
+    """
+
+    ln_p: float | None
+    found: _core.Found | None = None
+    note: str = ""
+    conclusive: bool = True
+    strength: float | None = None
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where a plant is: the probability of each node, and the best verified copy.
+
+    `size` is how many nodes to list if the user gave none, by default the posterior's mean.
+    `chosen` overrides which nodes those are, for an estimator that does not go by probability.
+    """
+
+    posterior: _core.Posterior
+    found: _core.Found | None
+    note: str = ""
+    size: int | None = None
+    chosen: list[int] | None = None
+
+
+class Null(Protocol):
+    """A model of the graph without a plant. It is built once, as `Class(graph, settings)`."""
+
+    def test(self, shape: Shape) -> Evidence:
+        """Look for `shape`, at its size or, if it has none, at every size."""
+        ...
+
+    def locate(self, shape: Shape, evidence: Evidence) -> Location:
+        """Suppose that `shape` is planted. `evidence` is from `test`, and may hold no finding."""
+        ...

@@ -1,0 +1,100 @@
+"""What `detect` and `reconstruct` return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from treefind.records import Result
+from treefind.shapes import label
+
+if TYPE_CHECKING:
+    from treefind import _core
+    from treefind.graph import Graph, Summary
+
+Edges = tuple[tuple[str, str], ...]
+
+
+def named_copy(graph: Graph, found: _core.Found | None) -> tuple[tuple[str, ...], Edges]:
+    """The names of a copy's nodes, root first, and its edges as (parent, child)."""
+    if found is None:
+        return (), ()
+    names = tuple(graph.names(found.nodes))
+    parents = (names[parent] for parent in found.parents[1:])
+    return names, tuple(zip(parents, names[1:], strict=True))
+
+
+@dataclass(frozen=True)
+class ShapeTest:
+    """The test for one shape. Where it could not decide, `detected` and `p_value` are None.
+
+    `nodes` and `edges` are the copy that was found, whether or not it is significant.
+    `ln_p_value` tells p-values apart that are too small for a float.
+    """
+
+    shape: str
+    detected: bool | None
+    p_value: float | None
+    ln_p_value: float | None = field(repr=False)
+    size: int | None
+    arity: int | None
+    height: int | None
+    nodes: tuple[str, ...] = field(repr=False)
+    edges: Edges = field(repr=False)
+    note: str
+
+    @property
+    def label(self) -> str:
+        return label(self.shape, self.arity)
+
+
+@dataclass(frozen=True)
+class Detection(Result):
+    """The verdict on a graph. It is None if nothing could be tested.
+
+    `strongest` is the place in `tests` of the finding that best explains the graph.
+    """
+
+    graph: Summary
+    null: str
+    null_reason: str = field(repr=False)
+    alpha: float
+    seed: int
+    detected: bool | None
+    p_value: float | None
+    strongest: int | None = field(repr=False)
+    tests: tuple[ShapeTest, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A node that may be planted. `in_copy` and `parent` describe the best verified copy."""
+
+    node: str
+    probability: float
+    in_copy: bool
+    parent: str | None
+
+
+@dataclass(frozen=True)
+class Reconstruction(Result):
+    """The nodes of a finding, the most probable first. Without a finding there are none.
+
+    `exact` says whether the probabilities were summed over all copies. `network` is the graph.
+    """
+
+    shape: str | None
+    detected: bool | None
+    p_value: float | None
+    null: str
+    size: int
+    arity: int | None
+    height: int | None
+    exact: bool = field(repr=False)
+    note: str
+    nodes: tuple[Row, ...] = field(repr=False)
+    network: Graph = field(repr=False, compare=False)
+
+    @property
+    def names(self) -> list[str]:
+        return [row.node for row in self.nodes]

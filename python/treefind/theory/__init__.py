@@ -1,0 +1,1 @@
+"""The formulas for G(n, λ/n): p-values and thresholds. They take numbers, never a graph."""
