@@ -176,6 +176,29 @@ class Graph:
         """The edges as an (m, 2) array of node numbers, in ascending order."""
         return self.core.edges()
 
+    def to_igraph(self) -> Any:
+        """An `igraph.Graph`, with the names in the vertex attribute `name`."""
+        from treefind.writing.libraries import Marked
+
+        return Marked(self).to_igraph()
+
+    def to_networkx(self) -> Any:
+        """A `networkx.Graph` whose nodes are the names."""
+        from treefind.writing.libraries import Marked
+
+        return Marked(self).to_networkx()
+
+    def to_pandas(self) -> Any:
+        """A frame of the edges, with the columns `source` and `target`."""
+        from treefind.writing.libraries import edge_frame
+
+        return edge_frame(self)
+
+    def _repr_html_(self) -> str:
+        from treefind.writing.notebook import graph_html
+
+        return graph_html(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Graph) or type(self) is not type(other):
             return NotImplemented

@@ -3,6 +3,7 @@
 import re
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_FORMULA = re.compile(r"(?!-[0-9.]+\Z)'*\s*[=+\-@\t\r]")
 
 
 def printable(text: str) -> str:
@@ -16,6 +17,23 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def tsv_cell(text: str) -> str:
+    """`text` as one cell on one line. A quote at its start would swallow the cells after it."""
+    text = printable(text)
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run as a formula.
+
+    Examples
+    --------
+    >>> [spreadsheet_text(name) for name in ("=1+1", "'=1+1", "-5", "a=b")]
+    ["'=1+1", "''=1+1", '-5', 'a=b']
+    """
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def counted(count: int, noun: str) -> str:

@@ -103,49 +103,54 @@ def _likely_nodes(free: list[int], header: list[str] | None, rows: list[Row]) ->
 
 def _refuse_if_doubtful(candidates: list[int], rows: list[Row], *, has_layers: bool) -> None:
     """The first two columns are the nodes, unless the values say that others may be."""
-    if len(candidates) < 3 or not rows:
+    cells = {at + 1: values for at in candidates[:12] if (values := column(rows, at))}
+    if len(cells) < 3:
         return
-    cells = {at + 1: column(rows, at) for at in candidates[:12]}
     first, second, third, *_ = cells
     line = f"line {rows[0].line}"
+    otherwise = f"If the nodes do come first, pass --source {first} --target {second}"
     if not has_layers and _is_multiplex(list(cells.values())):
         raise InputError(
             f"{line}: the columns look like `layer node node`: pass --layer-column {first}, or "
-            f"--source {second} --target {third} for all layers as one graph. If the nodes do "
-            f"come first, pass --source {first} --target {second}"
+            f"--source {second} --target {third} for all layers as one graph. {otherwise}"
         )
-    if shared(cells[first], cells[second]) > 0 and not _is_counter(cells[first]):
-        return
-    for one, other in combinations(cells, 2):
-        are_numbers = all(map(is_number, cells[one])) and "." not in cells[one][0][2:-2]
-        # Later columns of numbers are measures, which often have values in common.
-        is_in_reach = (one, other) == (second, third) or not are_numbers
-        is_rich = len(set(cells[one] + cells[other])) > 2 and (one, other) != (first, second)
-        if is_in_reach and is_rich and shared(cells[one], cells[other]) >= 0.25:
-            if are_numbers and not _is_lead_in(cells[first], cells[second]):
-                continue
-            if one <= second or (not are_numbers and len(set(cells[one])) > 5):
-                raise InputError(
-                    f"{line}: columns {one} and {other} have names in common, as columns of "
-                    f"nodes do: pass --source {one} --target {other}, or --source {first} "
-                    f"--target {second} if the nodes come first"
-                )
+    if pair := _other_nodes(cells):
+        raise InputError(
+            f"{line}: columns {pair[0]} and {pair[1]} have names in common, as columns of nodes "
+            f"do: pass --source {pair[0]} --target {pair[1]}. {otherwise}"
+        )
     for one, other in [(first, second), (second, first)]:
         if all(map(is_time, cells[one])) and not any(map(is_time, cells[other])):
             raise InputError(f"{line}: column {one} looks like a time, not a node: {_PICK}")
 
 
+def _other_nodes(cells: dict[int, list[str]]) -> tuple[int, int] | None:
+    """Two columns that share names, where the first two do not."""
+    first, second, third, *_ = cells
+    are_linked = shared(cells[first], cells[second]) > 0
+    for one, other in list(combinations(cells, 2))[1:]:
+        names = {*cells[one], *cells[other]}
+        if shared(cells[one], cells[other]) < 0.2 or len(names) < (3 if one <= second else 6):
+            continue
+        if not all(_is_amount(name) for name in names):
+            if not are_linked:
+                return one, other
+        # Weights and ratings share values with numbered nodes too, so numbers need more evidence.
+        elif (one, other) == (second, third):
+            is_row_number = _is_counter(cells[first]) and 10 < len(names) < len(cells[first])
+            is_label = not are_linked and not all(map(is_count, cells[first]))
+            if is_row_number or (is_label and len(cells[first]) > 2):
+                return one, other
+    return None
+
+
+def _is_amount(cell: str) -> bool:
+    return is_number(cell) and cell.count(".") < 2
+
+
 def _is_counter(cells: list[str]) -> bool:
-    """Whether the column numbers the rows. A path's first column does too."""
-    counts = [str(number) for number in range(len(cells) + 1)]
-    return len(cells) >= 10 and cells in (counts[:-1], counts[1:])
-
-
-def _is_lead_in(first: list[str], second: list[str]) -> bool:
-    """Whether a first column before two of numbers is unlike a column of nodes."""
-    if _is_counter(first):
-        return 2 * len(set(second)) < len(first) and len(set(second)) > 10
-    return (not all(map(is_count, first)) and len(first) >= 3) or all(map(is_time, first))
+    start = int(cells[0]) if is_count(cells[0]) else 0
+    return cells == [str(start + row) for row in range(len(cells))]
 
 
 def _is_multiplex(cells: list[list[str]]) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import json
 import os
 import re
@@ -52,7 +51,7 @@ def read_gml(source: Source, options: ReadOptions) -> Part:
 
 
 def _dereferenced(text: str) -> str:
-    return re.sub(r"&#(\d{1,6}|x[0-9a-fA-F]{1,5});", lambda match: html.unescape(match[0]), text)
+    return re.sub(r"&#(\d{1,7});", lambda m: chr(min(int(m[1]), 0x10FFFF)), text)
 
 
 def read_pajek(source: Source, options: ReadOptions) -> Part:

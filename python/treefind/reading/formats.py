@@ -32,6 +32,7 @@ _SIGNATURES = {
     "pajek": rb"(?i)(?:\s*+%[^\r\n]*+)*+\s*+\*(vertices\s+\d|network\b)",
     "gml": rb"(?i)(?:\s*+(?:#|creator\b|version\b|comment\b)[^\r\n]*+)*+\s*+graph\s*\[",
 }
+_MPX = rb"(?s)\s*(?=#[A-Z]{4}).*?(?m:^#(ACTORS|LAYERS|EDGES)\s*$)"
 _AS_EDGES = "save its edges as a table with one edge on each line"
 _REFUSED = {
     rb"PK\x03\x04": "is an Excel workbook (.xlsx) or a zip archive: save it as CSV, or unpack it",
@@ -67,7 +68,7 @@ def find_format(source: Source, given: str | None) -> str:
     refuse_foreign(source)
     if re.match(rb'\s*(\[\s*[\[{]|\{\s*")', head):
         return "jsonl" if _is_record(head.lstrip().splitlines()[0]) else "json"
-    if source.extension == ".mpx" or re.search(rb"(?m)^#(ACTORS|LAYERS)\s*$", head):
+    if source.extension == ".mpx" or re.match(_MPX, head):
         raise InputError(
             "is a multinet .mpx file, which treefind does not read: save the lines under #EDGES "
             "as a file, and pass --layer-column 3"
@@ -92,7 +93,7 @@ def refuse_foreign(source: Source) -> None:
     if not source.head.strip():
         raise InputError("is empty")
     # treefind's own edge lists may hold any character in a name.
-    if not source.head.startswith(b"# Nodes:"):
+    if not re.match(rb"(?i)# Nodes:|source[,\t]target\n", source.head):
         for signature, problem in _REFUSED.items():
             if re.match(signature, source.head[:65536]):
                 raise InputError(problem)

@@ -83,13 +83,21 @@ def _under_known_header(ways: dict[str | None, list[Row]], options: ReadOptions)
         is_sure = is_asked or is_surely_header(row.cells)
         if ends and not is_sure and _are_like_nodes([row.cells[end] for end in ends], names):
             continue
-        if any(filled(other.cells) > 1 and names & {*other.cells[:2]} - {""} for other in above):
+        if any(_is_edge(other.cells, names) for other in above):
             # Sorting or joining has moved the header among the edges, where the core drops it.
             if is_sure:
                 return replace(body, rows=above + body.rows, header=row.cells)
             continue
         return replace(body, header=row.cells, skip=row.line, titles=len(above))
     return None
+
+
+def _is_edge(cells: list[str], names: set[str]) -> bool:
+    """Whether a row above the header is an edge like those below, which have these `names`."""
+    if filled(cells) < 2:
+        return False
+    ends = cells[:2]
+    return not names or all(map(is_number, ends)) or not names.isdisjoint(filter(None, ends))
 
 
 def _is_sentence(row: Row, delimiter: str | None, ways: dict[str | None, list[Row]]) -> bool:

@@ -40,6 +40,8 @@ def find_delimiter(splittings: dict[str | None, list[Row]]) -> str | None:
         return fits[delimiter], shared(column(rows, 0), column(rows, 1)) > 0, is_even
 
     best = max(marks, key=merit)
+    if not later[None]:
+        return best
     if best == "\t":
         return None if _tabs_are_blanks(splittings[best], splittings[None]) else best
     if all(_has_mark_after_nodes(row, best) for row in later[None]):

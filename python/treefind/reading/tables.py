@@ -39,11 +39,12 @@ def read_table(source: Source, options: ReadOptions) -> Part:
     table = find_table(source.head, options)
     header, rows = table.header, table.rows
     is_picked = options.get("source") is not None and options.get("target") is not None
+    is_numbered = all(is_count(str(options.get(end))) for end in ("source", "target"))
     if not is_picked:
         _refuse_other_shapes(table)
     columns = choose_columns(header, rows, options)
     ends = [columns.source, columns.target]
-    width = max(len(header or ()), _usual_width(rows), max(columns.roles.values()) + 1)
+    width = max(len(header) if header else _usual_width(rows), max(columns.roles.values()) + 1)
     remarks = b"\n".join(re.findall(rb"(?m)^[#%].*", source.head[:4096]))
     layout = Layout(
         columns,
@@ -53,7 +54,7 @@ def read_table(source: Source, options: ReadOptions) -> Part:
         repeated_header=[header[at] for at in ends]
         if _may_repeat(table, ends) and header
         else None,
-        width=None if is_picked and not header else width,
+        width=None if is_numbered or (is_picked and not header) else width,
         two_sides=re.match(rb"% *bip\b", remarks) is not None,
     )
     notes = [*table.notes, *ignored_columns(header, width, columns)]

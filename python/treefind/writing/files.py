@@ -3,20 +3,41 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal, TypeAlias, get_args
 
 from treefind.errors import ParameterError
 from treefind.reading.options import PathLike
+
+Format: TypeAlias = Literal["tsv", "csv", "json", "graphml", "gml", "edgelist"]
+_FORMATS: dict[str, Format] = {f".{name}": name for name in get_args(Format)}
+_FORMATS |= {".edges": "edgelist", ".ncol": "edgelist", ".jsonl": "json"}
+_UNWRITTEN = (
+    ".xlsx .xls .parquet .gexf .net .mtx .lgl .sif .dot .npy .npz .zip .zst .html .png .pdf"
+)
+
+
+def output_format(path: PathLike | None) -> Format | None:
+    """The format that the extension names, before any `.gz`, `.bz2` or `.xz`."""
+    name = re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(path or "").lower())
+    extension = os.path.splitext(name)[1]
+    if extension in _UNWRITTEN.split():
+        raise ParameterError(
+            f"cannot write {extension} files: use .tsv, .csv, .json, .edgelist, .graphml or .gml, "
+            "and add .gz, .bz2 or .xz to compress"
+        )
+    return _FORMATS.get(extension)
 
 
 def check_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse a path that cannot be written or is among `inputs`. Call this before long work."""
     if path is None or path == "-":
         return
+    output_format(path)
     if not os.fspath(path) or os.path.isdir(path):
         raise ParameterError(f"cannot write {os.fspath(path)!r}: name a file, not a folder")
     if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
@@ -85,8 +106,6 @@ def _compressing(file: BinaryIO, path: PathLike) -> Iterator[BinaryIO]:
     import lzma
 
     extension = os.path.splitext(path)[1].lower()
-    if extension in (".zst", ".zstd"):
-        raise ParameterError(f"cannot write {path}: compress with .gz, .bz2 or .xz")
     # Without a name and a time, the same content gives the same bytes.
     openers: dict[str, Callable[[], Any]] = {
         ".gz": lambda: gzip.GzipFile("", "wb", 6, file, mtime=0),

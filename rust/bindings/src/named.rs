@@ -66,10 +66,15 @@ fn join(py: Python<'_>, parts: Vec<(Py<Graph>, Py<Names>)>, names: &Names) -> Py
 }
 
 #[pyfunction]
-fn write_edge_list(graph: &Graph, names: &Names, write: &Bound<'_, PyAny>) -> PyResult<()> {
+fn write_edge_list(
+    graph: &Graph,
+    names: &Names,
+    delimiter: Option<char>,
+    write: &Bound<'_, PyAny>,
+) -> PyResult<()> {
     let py = write.py();
     let emit = |text: Vec<u8>| write.call1((PyBytes::new(py, &text),)).map(drop);
-    let list = EdgeList::new(&graph.0, &names.0);
+    let list = EdgeList::new(&graph.0, &names.0, delimiter.map(|mark| mark as u8));
     emit(list.opening())?;
     let nodes = graph.0.nodes();
     for start in nodes.clone().step_by(NODES_PER_WRITE as usize) {

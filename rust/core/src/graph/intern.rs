@@ -26,6 +26,38 @@ struct Shard {
     text: Vec<u8>,
 }
 
+impl Shard {
+    /// For each hash, the entry that most likely has it. Lookups wait on memory, and in these two
+    /// short loops many wait at once.
+    fn likely_entries(&self, wanted: &[(u64, Entry)], likely: &mut Vec<Entry>) {
+        likely.clear();
+        let first = |(code, _): &(u64, Entry)| self.table.find(*code, |_| true).cloned();
+        likely.extend(
+            wanted
+                .iter()
+                .map(|wanted| first(wanted).unwrap_or_default()),
+        );
+        let starts = likely
+            .iter()
+            .filter_map(|entry| self.text.get(entry.span.start as usize));
+        std::hint::black_box(starts.fold(0, |all, byte| all ^ byte));
+    }
+
+    /// The index of `name`, which is added if it is new.
+    fn index(&mut self, code: u64, name: &[u8], hash: impl Fn(&[u8]) -> u64) -> u32 {
+        let Self { table, text } = self;
+        if let Some(entry) = table.find(code, |entry| entry.of(text) == name) {
+            return entry.index;
+        }
+        let (start, index) = (text.len(), table.len() as u32);
+        text.extend_from_slice(name);
+        let span = start as u32..text.len() as u32;
+        table.insert_unique(code, Entry { span, index }, |entry| hash(entry.of(text)));
+        index
+    }
+}
+
+#[derive(Clone, Default)]
 struct Entry {
     span: Range<u32>,
     index: u32,
@@ -47,7 +79,7 @@ pub struct Pending {
 }
 
 impl Pending {
-    /// `name` must be UTF-8.
+    /// `name` must be UTF-8, and not empty.
     #[inline]
     pub fn push(&mut self, name: &[u8]) {
         let id = small_number(name).unwrap_or_else(|| {
@@ -92,26 +124,21 @@ impl Interner {
             // The table itself uses the lowest and the highest bits.
             groups[(code >> 40) as usize % SHARDS].push((code, waiting));
         }
+        let mut likely = Vec::new();
         // Threads start far apart, so that they seldom meet at a lock.
         let first = rayon::current_thread_index().unwrap_or(0) * 37;
         for number in (first..first + SHARDS).map(|number| number % SHARDS) {
             let mut shard = (self.shards[number].lock()).unwrap_or_else(PoisonError::into_inner);
-            let Shard { table, text } = &mut *shard;
-            for (code, waiting) in &groups[number] {
+            shard.likely_entries(&groups[number], &mut likely);
+            for ((code, waiting), likely) in groups[number].iter().zip(&likely) {
                 let name = waiting.of(&batch.text);
-                let index = match table.find(*code, |entry| entry.of(text) == name) {
-                    Some(entry) => entry.index,
-                    None => {
-                        let (start, index) = (text.len(), table.len() as u32);
-                        text.extend_from_slice(name);
-                        let span = start as u32..text.len() as u32;
-                        table.insert_unique(*code, Entry { span, index }, |e| hash(e.of(text)));
-                        index
-                    }
+                let index = match likely.of(&shard.text) == name {
+                    true => likely.index,
+                    false => shard.index(*code, name, hash),
                 };
                 ids[waiting.index as usize] = NUMBER_LIMIT + index * SHARDS as u32 + number as u32;
             }
-            if table.len() > 2 * MAX_NODES / SHARDS || text.len() > 1 << 28 {
+            if shard.table.len() > 2 * MAX_NODES / SHARDS || shard.text.len() > 1 << 28 {
                 return Err(too_many_nodes());
             }
         }

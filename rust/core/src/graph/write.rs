@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Graph, Name, Names, Node};
+use super::{ABSENT, Graph, Name, Names, Node};
 
 pub const NODES_LINE: &str = "# Nodes:";
 pub const ISOLATED_LINE: &str = "# Isolated:";
@@ -16,13 +16,15 @@ pub struct EdgeList<'a> {
     graph: &'a Graph,
     names: &'a Names,
     separator: u8,
+    is_table: bool,
 }
 
 impl<'a> EdgeList<'a> {
-    /// The separator is a space, which every tool reads, unless a name holds one.
-    pub fn new(graph: &'a Graph, names: &'a Names) -> Self {
-        let has_blank = |name| matches!(name, Name::Text(text) if text.contains(' '));
-        let separator = if names.iter().any(has_blank) {
+    /// With a `delimiter`, a table that starts with its header. Without, a list in SNAP's style,
+    /// separated by a space, which every tool reads, unless a name holds one.
+    pub fn new(graph: &'a Graph, names: &'a Names, delimiter: Option<u8>) -> Self {
+        let has_space = |name| matches!(name, Name::Text(text) if text.contains(' '));
+        let blank = if names.iter().any(has_space) {
             b'\t'
         } else {
             b' '
@@ -30,17 +32,32 @@ impl<'a> EdgeList<'a> {
         Self {
             graph,
             names,
-            separator,
+            separator: delimiter.unwrap_or(blank),
+            is_table: delimiter.is_some(),
         }
     }
 
-    /// The node count, and for text a header, so that no name is mistaken for one.
+    /// Text always gets a header, so that no name is mistaken for one.
     pub fn opening(&self) -> Vec<u8> {
-        let mut text = format!("{NODES_LINE} {}\n", self.names.len());
-        if self.names.iter().any(|name| matches!(name, Name::Text(_))) {
-            text += &format!("# source{}target\n", self.separator as char);
-        }
+        let separator = self.separator as char;
+        let text = if self.is_table {
+            // A row that equals the header would be dropped as a repeat of it.
+            let is_free = |name: &&str| self.names.position(Name::Text(name)) == ABSENT;
+            let source = ["source", "Source"]
+                .into_iter()
+                .find(is_free)
+                .unwrap_or("SOURCE");
+            format!("{source}{separator}target\n")
+        } else if self.names.iter().any(|name| matches!(name, Name::Text(_))) {
+            format!("{}# source{separator}target\n", self.count())
+        } else {
+            self.count()
+        };
         text.into_bytes()
+    }
+
+    fn count(&self) -> String {
+        format!("{NODES_LINE} {}\n", self.names.len())
     }
 
     /// The edges from each of `nodes` to later nodes.
@@ -62,6 +79,9 @@ impl<'a> EdgeList<'a> {
         let linked = self.graph.nodes().filter(|node| !is_isolated(node));
         let linked = Names::from_sorted(linked.map(|node| self.names.get(node)));
         let mut text = Vec::new();
+        if self.is_table && linked.len() < self.names.len() {
+            text = self.count().into_bytes();
+        }
         if linked.padded(self.names.len()) != *self.names {
             for node in self.graph.nodes().filter(is_isolated) {
                 text.extend(ISOLATED_LINE.bytes().chain([b' ']));
@@ -74,7 +94,7 @@ impl<'a> EdgeList<'a> {
     fn push(&self, text: &mut Vec<u8>, node: Node, end: u8) {
         match self.names.get(node) {
             Name::Number(number) => text.extend(itoa::Buffer::new().format(number).bytes()),
-            Name::Text(name) if needs_quotes(name) => {
+            Name::Text(name) if needs_quotes(name, self.separator) => {
                 text.extend(format!("\"{}\"", name.replace('"', "\"\"")).bytes());
             }
             Name::Text(name) => text.extend(name.bytes()),
@@ -83,8 +103,10 @@ impl<'a> EdgeList<'a> {
     }
 }
 
-fn needs_quotes(name: &str) -> bool {
+fn needs_quotes(name: &str, separator: u8) -> bool {
     name.starts_with(['#', '%', ' ', '\u{feff}', '\u{a0}'])
         || name.ends_with([' ', '\u{a0}'])
-        || name.bytes().any(|byte| byte < b' ' || byte == b'"')
+        || name
+            .bytes()
+            .any(|byte| byte < b' ' || byte == b'"' || byte == separator)
 }

@@ -21,7 +21,7 @@ pub fn read_edges(source: &mut Source, layout: &Layout, stop: &Stop) -> Result<E
     let new_sink = || Collector {
         interners: [&nodes, &nodes, &layers],
         pending: Default::default(),
-        two_sides: layout.two_sides,
+        layout,
     };
     let (blocks, tally) = stream(source, layout, new_sink, stop)?;
     let (mut ends, mut isolated, mut layer_ids) = (Vec::new(), Vec::new(), Vec::new());
@@ -72,7 +72,7 @@ const LAYERS: usize = 2;
 struct Collector<'a> {
     interners: [&'a Interner; 3],
     pending: [Pending; 3],
-    two_sides: bool,
+    layout: &'a Layout,
 }
 
 impl Sink for Collector<'_> {
@@ -81,7 +81,7 @@ impl Sink for Collector<'_> {
     #[inline]
     fn record(&mut self, record: Record<'_>) -> std::result::Result<(), String> {
         let ends = &mut self.pending[ENDS];
-        if self.two_sides {
+        if self.layout.two_sides {
             ends.push(&[b"left:", record.source].concat());
             ends.push(&[b"right:", record.target].concat());
         } else {
@@ -98,8 +98,65 @@ impl Sink for Collector<'_> {
         self.pending[ISOLATED].push(name);
     }
 
+    /// Most large files are nothing but pairs of small integers.
+    fn shortcut(&mut self, text: &[u8]) -> (usize, usize) {
+        let (mut rest, mut rows) = (text, 0);
+        if let Some(separators) = pair_separators(self.layout) {
+            while let Some((source, [separator, after @ ..])) = leading_number(rest)
+                && separators.contains(separator)
+                && let Some((target, after)) = leading_number(after)
+                && let [b'\n', after @ ..] | [b'\r', b'\n', after @ ..] = after
+            {
+                self.pending[ENDS].push_number(source);
+                self.pending[ENDS].push_number(target);
+                (rest, rows) = (after, rows + 1);
+            }
+        }
+        (text.len() - rest.len(), rows)
+    }
+
     fn end_block(&mut self) -> Result<Self::Block> {
         let mut resolve = |i: usize| self.interners[i].resolve(&mut self.pending[i]);
         Ok([resolve(ENDS)?, resolve(ISOLATED)?, resolve(LAYERS)?])
     }
+}
+
+/// What may stand between two numbers, if a row of two is no more than an edge in this layout.
+fn pair_separators(layout: &Layout) -> Option<[u8; 2]> {
+    let Layout {
+        columns, dialect, ..
+    } = layout;
+    let is_numeric = |text: &String| text.starts_with(|first: char| first.is_ascii_digit());
+    let is_plain = (columns.source, columns.target, columns.time, columns.layer)
+        == (0, 1, None, None)
+        && !layout.two_sides
+        && layout.keys.is_empty()
+        && !(dialect
+            .comments
+            .iter()
+            .chain(layout.header.iter().flatten()))
+        .any(is_numeric);
+    is_plain.then(|| {
+        dialect
+            .delimiter
+            .map_or([b' ', b'\t'], |delimiter| [delimiter; 2])
+    })
+}
+
+/// Up to eight digits without a leading zero, converted all at once, and the text after them.
+#[inline]
+fn leading_number(text: &[u8]) -> Option<(i64, &[u8])> {
+    const ONES: u64 = u64::MAX / 255;
+    let digits = u64::from_le_bytes(*text.first_chunk()?) ^ (ONES * u64::from(b'0'));
+    let others = (digits.wrapping_add(ONES * 6) | digits) & (ONES * 0xf0);
+    let length = others.trailing_zeros() as usize / 8;
+    if length == 0 || (length > 1 && text[0] == b'0') {
+        return None;
+    }
+    // Each step merges neighbours: digits into pairs, pairs into fours, fours into the number.
+    let digits = digits << (64 - 8 * length);
+    let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    let number = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
+    Some((number as i64, &text[length..]))
 }

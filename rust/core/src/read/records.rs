@@ -53,6 +53,12 @@ pub trait Sink {
     fn record(&mut self, record: Record<'_>) -> std::result::Result<(), String>;
     fn isolated(&mut self, name: &[u8]);
     fn end_block(&mut self) -> Result<Self::Block>;
+
+    /// A sink may take simple rows straight from the start of `text`, each as one record.
+    /// It returns their length and their number.
+    fn shortcut(&mut self, _text: &[u8]) -> (usize, usize) {
+        (0, 0)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -158,6 +164,8 @@ fn read_block(
             tally.declared_nodes = tally.declared_nodes.max(declared_nodes(line));
         }
     }
+    let (length, records) = sink.shortcut(&text[splitter.at..]);
+    (splitter.at, tally.records) = (splitter.at + length, records);
     while !splitter.is_done() {
         let start = splitter.at;
         let fault = |cause| Fault(start, cause);
@@ -270,7 +278,7 @@ fn check_extras(fields: &[Cow<'_, [u8]>], width: usize) -> std::result::Result<(
         None => Ok(()),
         Some(extra) => Err(format!(
             "{} is beyond the {width} columns of the other lines: put quotes around a name that \
-             holds the separator, or pass --delimiter, or --source and --target",
+             holds the separator, or pass --delimiter, or the numbers of --source and --target",
             shown(extra)
         )),
     }
