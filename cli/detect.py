@@ -12,7 +12,8 @@ from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
 from treefind.results import Detection, ShapeTest
 from treefind.text import counted, printable
-from treefind.writing.files import check_output
+from treefind.writing.exports import Located
+from treefind.writing.files import check_output, output_format
 
 _VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
 _OUTPUT_FLAGS = ("output", "exit_code", "quiet")
@@ -37,17 +38,18 @@ def detect(
       treefind detect graph.edgelist
       treefind detect auth.csv.gz --source src --target dst --shape path --json
     """
-    rendering.check_one_format(as_json, names_only)
+    rendering.check_one_format(as_json, names_only, output)
     check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
     report = detection.detect(inputs.read(threads=search["threads"], quiet=quiet), **search)
+    shown: Located | list[str]
     if as_json:
-        lines = rendering.json_line(report)
+        shown = rendering.json_line(report)
     elif names_only:
         found = () if report.strongest is None else report.tests[report.strongest].nodes
-        lines = list(map(printable, found))
+        shown = rendering.name_lines(found, output)
     else:
-        lines = _text(report, inputs)
-    rendering.emit_verdict(lines, output, report.detected if exit_code else False)
+        shown = report if output_format(output) else _text(report, inputs)
+    rendering.emit_verdict(shown, output, report.detected if exit_code else False)
 
 
 def _text(report: Detection, inputs: Inputs) -> list[str]:

@@ -1,16 +1,15 @@
 """`treefind info`."""
 
-import json
-
 import click
 
 from treefind import description
+from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: all cores]")
+@options.as_json
+@options.threads
 @input_options
 def info(inputs: Inputs, as_json: bool, threads: int | None) -> None:
     """Show how FILE is read, its sizes and degrees, and which null fits.
@@ -21,4 +20,4 @@ def info(inputs: Inputs, as_json: bool, threads: int | None) -> None:
       treefind info auth.csv.gz --source src --target dst --json
     """
     found = description.info(inputs.read(threads=threads, quiet=True), threads=threads)
-    click.echo(json.dumps(found.to_dict(), allow_nan=False) if as_json else found)
+    rendering.emit(rendering.json_line(found) if as_json else [repr(found)])

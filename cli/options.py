@@ -35,15 +35,23 @@ known_degree = click.option(
     "--mean-degree", type=float, metavar="λ", help="That of the random graph, if it is known."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-output = click.option("--output", "-o", metavar="FILE", help="Write to FILE, not to stdout.")
+output = click.option(
+    "--output",
+    "-o",
+    metavar="FILE",
+    help="Write to FILE: .tsv, .csv, .json, .edgelist, .graphml or .gml.",
+)
 quiet = click.option("--quiet", "-q", is_flag=True, help="Print no notes on stderr.")
 truth = click.option(
     "--truth", metavar="FILE", help="Save the planted nodes, one on each line; .json adds edges."
 )
+threads = click.option(
+    "--threads", type=int, metavar="N", help="Threads to use.  [default: all cores]"
+)
 
 running = together(
     click.option("--seed", default=0, show_default=True, help="The same seed, the same result."),
-    click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: all cores]"),
+    threads,
 )
 
 model = together(

@@ -8,8 +8,7 @@ import click
 from treefind import sampling
 from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
-from treefind.text import printable
-from treefind.writing.files import check_output
+from treefind.writing.files import check_output, output_format
 from treefind.writing.graphs import write_graph
 
 
@@ -49,8 +48,9 @@ def check_outputs(output: str | None, truth: str | None, inputs: Iterable[str | 
 
 def save(planted: sampling.Planted, output: str | None, truth: str | None) -> None:
     """The truth comes first, so that it is there when a reader of the graph has finished."""
-    if truth is not None:
-        as_json = truth.lower().endswith(".json")
-        lines = rendering.json_line(planted.truth) if as_json else map(printable, planted.truth)
-        rendering.emit(lines, truth)
+    if output_format(truth) in ("json", "edgelist", "graphml", "gml"):
+        planted.truth.write(truth or "-", planted.graph)
+    elif truth is not None:
+        rendering.emit(rendering.name_lines(planted.truth, truth), truth)
+    # Attributes would give the plant away, so the graph has none.
     write_graph(planted.graph, output)

@@ -7,9 +7,10 @@ import click
 from treefind import detection
 from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
-from treefind.results import Reconstruction, Row
+from treefind.results import Reconstruction
 from treefind.shapes import label
-from treefind.text import counted, printable
+from treefind.text import counted
+from treefind.writing.exports import Located
 from treefind.writing.files import check_output
 
 
@@ -36,23 +37,19 @@ def reconstruct(
       treefind reconstruct graph.edgelist
       treefind reconstruct graph.edgelist --shape tree --height 5 --assume-present --names-only
     """
-    rendering.check_one_format(as_json, names_only)
+    rendering.check_one_format(as_json, names_only, output)
     check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
     found = detection.reconstruct(inputs.read(threads=search["threads"], quiet=quiet), **search)
+    shown: Located | list[str]
     if as_json:
-        lines = rendering.json_line(found)
+        shown = rendering.json_line(found)
     elif names_only:
-        lines = list(map(printable, found.names))
+        shown = rendering.name_lines(found.names, output)
     else:
-        lines = ["node\tprobability\tin_copy\tparent", *map(_line, found.nodes)]
+        shown = found
     rendering.note(_summary(found), quiet)
     rendering.note(found.note, quiet)
-    rendering.emit_verdict(lines, output, found.detected if exit_code else False)
-
-
-def _line(row: Row) -> str:
-    in_copy = "true" if row.in_copy else "false"
-    return f"{printable(row.node)}\t{row.probability:.4g}\t{in_copy}\t{printable(row.parent or '')}"
+    rendering.emit_verdict(shown, output, found.detected if exit_code else False)
 
 
 def _summary(found: Reconstruction) -> str:

@@ -9,14 +9,19 @@ import click
 
 from treefind.records import Result
 from treefind.text import printable
-from treefind.writing.files import writing
+from treefind.writing.exports import Located
+from treefind.writing.files import output_format, write_lines
+from treefind.writing.tables import csv_cell
 
 _EXIT_CODES = {False: 0, True: 1, None: 3}
 
 
 def emit(lines: Iterable[str], output: str | None = None) -> None:
-    with writing(output) as file:
-        file.write("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
+    write_lines(lines, output)
+
+
+def name_lines(names: Iterable[str], output: str | None) -> list[str]:
+    return list(map(csv_cell if output_format(output) == "csv" else printable, names))
 
 
 def json_line(result: Result) -> list[str]:
@@ -39,14 +44,23 @@ def p_value(value: float | None) -> str:
     return "<1e-300" if value < 1e-300 else f"{value:.2g}"
 
 
-def emit_verdict(lines: Iterable[str], output: str | None, exit_on: bool | None) -> None:
+def emit_verdict(shown: Located | Iterable[str], output: str | None, exit_on: bool | None) -> None:
     """Print, and exit with the status for `exit_on` even if the reader closes the pipe."""
     context = click.get_current_context()
     context.meta["exit_code"] = _EXIT_CODES[exit_on]
-    emit(lines, output)
+    if isinstance(shown, Located):
+        shown.write(output or "-")
+    else:
+        emit(shown, output)
     context.exit(context.meta["exit_code"])
 
 
-def check_one_format(as_json: bool, names_only: bool) -> None:
+def check_one_format(as_json: bool, names_only: bool, output: str | None) -> None:
     if as_json and names_only:
         raise click.UsageError("--json and --names-only are two formats: give one of them")
+    kind = output_format(output)
+    if (as_json and kind not in (None, "json")) or (
+        names_only and kind not in (None, "tsv", "csv")
+    ):
+        flag = "--json" if as_json else "--names-only"
+        raise click.UsageError(f"{flag} and the extension of --output are two formats: give one")

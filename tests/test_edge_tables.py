@@ -101,10 +101,10 @@ def test_names_come_back_as_written(sample, expected):
         "Gene1\tGene2 / A\tB / B\tC",
         "person,friend / A,B / B,C",
         "#node1\tscore\tnode2 / A\t1\tB / B\t2\tC",
-        "#separator \\x09 / #fields\tts\tid.orig_h\tid.resp_h / #types\tt\ta\ta / 1\tA\tB / 2\tB\tC",
+        "#separator \\x09 / #fields\tts\tid.orig_h\tid.resp_h / #types / 1\tA\tB / 2\tB\tC",
         'source,target,message / A,B,"one / two, three" / B,C,',
         '{"src": "A", "dst": "B"} /  / {"n": null, "dst": "C", "src": "B"}',
-        '{"source": {"ip": "A"}, "destination": {"ip": "B"}} / {"source.ip": "B", "destination.ip": "C"}',
+        '{"src": {"ip": "A"}, "dest": {"ip": "B"}} / {"src.ip": "B", "dest.ip": "C"}',
     ],
 )
 def test_a_file_as_people_save_it_is_the_clean_graph(sample, names):

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import pickle
 
 import pytest
@@ -59,7 +60,7 @@ def as_xml(name):
 )
 @quick
 @given(graph=graphs())
-@example(graph=tf.Graph(zip(AWKWARD, AWKWARD[1:], strict=False)))
+@example(graph=tf.Graph(itertools.pairwise(AWKWARD)))
 def test_any_graph_survives_writing_and_reading(tmp_path_factory, extension, graph):
     path = tmp_path_factory.getbasetemp() / f"graph.{extension}"
     tf.write_graph(graph, path)

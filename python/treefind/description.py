@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-from typing import Any, Unpack
+from dataclasses import dataclass
+from typing import Unpack
 
 from treefind.graph import Graph, Reading, Summary
 from treefind.inputs import GraphLike, ReadOptions, as_network
 from treefind.multilayer import Multilayer
+from treefind.nulls import choose_null
+from treefind.records import Result
 from treefind.text import counted, printable
 from treefind.threads import using_threads
 
@@ -36,10 +38,12 @@ class Features:
 
 
 @dataclass(frozen=True, repr=False)
-class Info:
+class Info(Result):
     """What `info` found. With layers, `graph`, `degrees` and `null` describe their union."""
 
     graph: Summary
+    null: str
+    null_reason: str
     degrees: Degrees
     lists_isolated: bool
     layers: list[Layer]
@@ -47,12 +51,13 @@ class Info:
     files: list[Reading]
     notes: list[str]
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"schema": 1, **asdict(self)}
-
     def __repr__(self) -> str:
-        rows = [row for reading in self.files for row in _reading_rows(reading)] + self._rows()
-        return "\n".join(f"{label:<12}{printable(text)}" for label, text in rows)
+        return "\n".join(f"{label:<12}{printable(text)}" for label, text in self._rows())
+
+    def _repr_html_(self) -> str:
+        from treefind.writing.notebook import table_html
+
+        return table_html("Info", ["", ""], self._rows())
 
     def _rows(self) -> list[tuple[str, str]]:
         graph, degrees = self.graph, self.degrees
@@ -64,6 +69,7 @@ class Info:
             counted(graph.repeats_dropped, "repeat"),
         )
         rows = [
+            *(row for reading in self.files for row in _reading_rows(reading)),
             ("Nodes", f"{graph.nodes:,} ({isolated})"),
             ("Edges", f"{graph.edges:,}, undirected and unweighted"),
             ("Dropped", f"{loops}, {repeats}"),
@@ -75,6 +81,7 @@ class Info:
         if given := self.covariates:
             sizes = f"{counted(given.features, 'feature')} for {counted(given.nodes, 'node')}"
             rows.append(("Covariates", sizes + ", sparse" * given.sparse))
+        rows.append(("Null", f"{self.null} ({self.null_reason})"))
         return rows + [("Note", note) for note in self.notes]
 
 
@@ -88,6 +95,7 @@ def info(graph: GraphLike, *, threads: int | None = None, **options: Unpack[Read
     """
     with using_threads(threads):
         network = as_network(graph, **options)
+        choice = choose_null(network.with_edges(network.core))
     layers, features = [], None
     if isinstance(network, Multilayer):
         layers = list(map(Layer, network.layer_names, (layer.edges for layer in network.layers)))
@@ -96,6 +104,8 @@ def info(graph: GraphLike, *, threads: int | None = None, **options: Unpack[Read
             features = Features(network.features, int(network.has_covariates.sum()), is_sparse)
     return Info(
         graph=network.summary,
+        null=choice.name,
+        null_reason=choice.reason,
         degrees=_degrees(network),
         lists_isolated=network.lists_isolated,
         layers=layers,

@@ -122,6 +122,7 @@ class _Trial:
         p_values = [test.p_value for test in tests if test.p_value is not None]
         detection = Detection(
             graph=graph.summary,
+            network=graph,
             null=choice.name,
             null_reason=choice.reason,
             alpha=alpha,

@@ -3,10 +3,12 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from treefind.writing.exports import Tabular
+
 SCHEMA = 1
 
 
-class Result:
+class Result(Tabular):
     """A frozen dataclass whose fields are the keys of the JSON."""
 
     def to_dict(self) -> dict[str, Any]:

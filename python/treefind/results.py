@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from treefind.records import Result
 from treefind.shapes import label
+from treefind.writing.exports import Located, Marks
+from treefind.writing.tables import Table, table_of
 
 if TYPE_CHECKING:
     from treefind import _core
@@ -49,7 +51,7 @@ class ShapeTest:
 
 
 @dataclass(frozen=True)
-class Detection(Result):
+class Detection(Result, Located):
     """The verdict on a graph. It is None if nothing could be tested.
 
     `strongest` is the place in `tests` of the finding that best explains the graph.
@@ -64,6 +66,17 @@ class Detection(Result):
     p_value: float | None
     strongest: int | None = field(repr=False)
     tests: tuple[ShapeTest, ...]
+    network: Graph = field(repr=False, compare=False)
+
+    def table(self) -> Table:
+        return table_of(
+            self.tests, "shape", "detected", "p_value", "size", "arity", "height", "note"
+        )
+
+    def marks(self) -> Marks:
+        best = None if self.strongest is None else self.tests[self.strongest]
+        nodes, edges = (best.nodes, best.edges) if best else ((), ())
+        return {"in_copy": dict.fromkeys(nodes, True)}, edges
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +90,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Reconstruction(Result):
+class Reconstruction(Result, Located):
     """The nodes of a finding, the most probable first. Without a finding there are none.
 
     `exact` says whether the probabilities were summed over all copies. `network` is the graph.
@@ -98,3 +111,13 @@ class Reconstruction(Result):
     @property
     def names(self) -> list[str]:
         return [row.node for row in self.nodes]
+
+    def table(self) -> Table:
+        return table_of(self.nodes, "node", "probability", "in_copy", "parent")
+
+    def marks(self) -> Marks:
+        values: dict[str, dict[str, float]] = {
+            "probability": {row.node: row.probability for row in self.nodes},
+            "in_copy": {row.node: row.in_copy for row in self.nodes},
+        }
+        return values, [(row.parent, row.node) for row in self.nodes if row.parent]

@@ -15,13 +15,15 @@ from treefind.records import Result
 from treefind.results import Edges, named_copy
 from treefind.shapes import Shape, one_shape
 from treefind.threads import using_threads
+from treefind.writing.exports import Located, Marks
+from treefind.writing.tables import Table
 
 PLACEMENTS = ("uniform", "degree")
 MAX_SAMPLED_EDGES = 500_000_000
 
 
 @dataclass(frozen=True)
-class Truth(Result):
+class Truth(Result, Located):
     """What was planted. It iterates over the names of the nodes, root first."""
 
     shape: str | None
@@ -36,6 +38,13 @@ class Truth(Result):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.nodes)
+
+    def table(self) -> Table:
+        parents = {child: parent for parent, child in self.edges}
+        return Table(["node", "parent"], [[node, parents.get(node)] for node in self.nodes])
+
+    def marks(self) -> Marks:
+        return {"in_copy": dict.fromkeys(self.nodes, True)}, self.edges
 
 
 class Planted(NamedTuple):

@@ -19,12 +19,6 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def tsv_cell(text: str) -> str:
-    """`text` as one cell on one line. A quote at its start would swallow the cells after it."""
-    text = printable(text)
-    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
-
-
 def spreadsheet_text(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would run as a formula.
 

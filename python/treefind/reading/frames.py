@@ -51,13 +51,19 @@ def _column(frame: Any, at: int) -> Any:
 def read_frame(frame: Any, options: ReadOptions) -> Part:
     if hasattr(type(frame), "collect"):
         frame = frame.collect()
-    index = named_index(frame)
-    if len(frame) > 2 and header(frame) == list(map(str, [] if index is None else index[:10_000])):
+    if _is_adjacency(frame):
         raise InputError(
             "the frame is an adjacency matrix: pass a frame of edges, such as "
             "frame.stack().loc[lambda entry: entry != 0].reset_index()"
         )
     return _from_columns(frame, header(frame), _choose(frame, options))
+
+
+def _is_adjacency(frame: Any) -> bool:
+    """Whether rows and columns have the same labels. A few bare rows may match by chance."""
+    if library_of(frame) != "pandas" or not frame.index.equals(frame.columns):
+        return False
+    return len(frame) > 4 or named_index(frame) is not None
 
 
 def read_parquet(source: Source, options: ReadOptions) -> Part:

@@ -80,6 +80,13 @@ def writing(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> Iterator[
         raise ParameterError(f"cannot write {path}: {error.strerror or error}") from None
 
 
+def write_lines(
+    lines: Iterable[str], path: PathLike | None, inputs: Iterable[PathLike] = ()
+) -> None:
+    with writing(path, inputs) as file:
+        file.write("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
+
+
 @contextmanager
 def _replacing(path: PathLike) -> Iterator[BinaryIO]:
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device

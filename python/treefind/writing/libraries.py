@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
+from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.multilayer import Multilayer
 
@@ -26,12 +27,31 @@ class Marked:
     node_values: dict[str, list[Any]] = field(default_factory=dict)
     edge_marks: dict[str, Iterable[tuple[str, str]]] = field(default_factory=dict)
 
+    @staticmethod
+    def of(
+        graph: Graph | None,
+        values: Mapping[str, Mapping[str, Any]],
+        planted: Iterable[tuple[str, str]],
+    ) -> Marked:
+        """`values` gives attributes by name. Other nodes get probability 0, and else False."""
+        planted = list(planted)
+        named = {name for by_node in values.values() for name in by_node}
+        graph = graph or Graph(planted, nodes=named)
+        if None in graph.numbers(named):
+            raise ParameterError("the graph lacks nodes of this result: pass the one it came from")
+        names = graph.names()
+        columns = {}
+        for attribute, by_node in values.items():
+            default = 0.0 if attribute == "probability" else False
+            columns[attribute] = [by_node.get(name, default) for name in names]
+        return Marked(graph, columns, {"planted": planted})
+
     def edge_values(self) -> dict[str, list[bool]]:
         """For each mark and each layer, whether each edge has it."""
         import numpy as np
 
         graph = self.graph
-        marked = {
+        marked: dict[str, Any] = {
             name: np.array(graph.numbers(end for pair in pairs for end in pair), np.int64)
             for name, pairs in self.edge_marks.items()
         }

@@ -9,6 +9,7 @@ from typing import Any
 
 from treefind.graph import Graph
 from treefind.text import counted, printable
+from treefind.writing.tables import Table
 
 SHOWN_ROWS = 20
 
@@ -27,6 +28,16 @@ def table_html(caption: str, columns: Sequence[str], rows: Sequence[Sequence[Any
     )
 
 
+def result_html(kind: str, values: dict[str, Any], table: Table) -> str:
+    if len(table.rows) == 1 and len(table.columns) > 8:
+        return table_html(kind, ["", ""], list(zip(table.columns, table.rows[0], strict=True)))
+    keys = [
+        key for key in ("shape", "detected", "p_value", "null", "size", "note") if key in values
+    ]
+    facts = [f"{key}: {_plain(values[key])}" for key in keys if values[key] not in (None, "")]
+    return table_html(f"{kind} ({', '.join(facts)})", *table)
+
+
 def graph_html(graph: Graph) -> str:
     """The graph's sizes, and its nodes of highest degree."""
     degrees = graph.core.degrees()
@@ -35,7 +46,11 @@ def graph_html(graph: Graph) -> str:
     return table_html(repr(graph), ["node", "degree"], rows)
 
 
-def _text(value: Any) -> str:
+def _plain(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.3g}"
-    return "" if value is None else escape(printable(str(value)))
+    return "" if value is None else str(value)
+
+
+def _text(value: Any) -> str:
+    return escape(printable(_plain(value)))
