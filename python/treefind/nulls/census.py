@@ -13,15 +13,11 @@ from treefind.theory.shapes import pairs
 
 
 @dataclass(frozen=True)
-class Census:
+class Degrees:
     """`counts` has the nodes of each degree, with those of degree 0 only if `complete`."""
 
     counts: list[int]
     complete: bool
-
-    @staticmethod
-    def of(graph: Graph) -> Census:
-        return Census(_core.degree_counts(graph.core), graph.lists_isolated)
 
     @cached_property
     def degrees(self) -> list[tuple[int, int]]:
@@ -59,17 +55,40 @@ class Census:
             return large_trees.wedges_given_nodes(self.background()[0], self.edges)
         return large_trees.wedges_given_touched(self.touched, self.edges)
 
-    def wedges_with(self, planted: int, wedges_per_node: float) -> float:
-        """The expected wedges if a tree of this size is planted. A path has one for each node."""
-        nodes, _ = self.background(planted)
+    def wedges_with(self, planted: int, wedges_per_node: float, nodes: int) -> float:
+        """The expected wedges with a tree planted among `nodes`. A path has one for each node."""
         shift = 2 * self.edges**2 * (1 / nodes - 1 / self._nodes)
         return self.chance_wedges.mean + shift + planted * (wedges_per_node - 2 * planted / nodes)
 
     def planted_size(self, wedges_per_node: float) -> int:
         """The size of the tree that would account for the wedges, up to a quarter of the nodes."""
+
+        def is_enough(size: int) -> bool:
+            return self.wedges_with(size, wedges_per_node, self.background(size)[0]) >= self.wedges
+
         most = max(self.touched // 4, 2)
-        return first(lambda k: self.wedges_with(k, wedges_per_node) >= self.wedges, 2, most) or most
+        return first(is_enough, 2, most) or most
 
     @cached_property
     def _nodes(self) -> int:
         return self.background()[0]
+
+
+@dataclass(frozen=True)
+class Census(Degrees):
+    """The degrees of a graph, and on demand its components and short cycles."""
+
+    graph: _core.Graph
+
+    @staticmethod
+    def of(graph: Graph) -> Census:
+        return Census(_core.degree_counts(graph.core), graph.lists_isolated, graph.core)
+
+    @cached_property
+    def profile(self) -> _core.Profile:
+        return _core.Profile(self.graph)
+
+    @cached_property
+    def long_path(self) -> int:
+        """The size of a path that is quickly found."""
+        return _core.longest_path(self.graph, 0)[0].size

@@ -36,7 +36,7 @@ def weigh(model: Model, shape: Shape) -> Evidence:
 def _by_components(model: Model) -> Evidence:
     if not model.census.complete:
         return Evidence(None, note="Theorem 6 counts the isolated nodes: give --nodes")
-    small = model.profile.small_components
+    small = model.census.profile.small_components
     if not all(small):
         return Evidence(None, note="Theorem 6 needs components of 1, 2 and 3 nodes")
     size, ln_p = large_trees.component_test(model.nodes, model.census.edges, small)
@@ -45,7 +45,10 @@ def _by_components(model: Model) -> Evidence:
 
 def locate(model: Model, shape: Shape, evidence: Evidence) -> Location:
     """Goes by the degrees in the largest component, as if the tree were uniformly random."""
-    counts, (largest, _) = model.profile.degrees_in_largest, model.profile.largest_components
+    counts, (largest, _) = (
+        model.census.profile.degrees_in_largest,
+        model.census.profile.largest_components,
+    )
     if largest < 2:
         return Location(NOWHERE, None)
     size = min(shape.size or model.census.planted_size(_WEDGES_PER_NODE), largest)

@@ -65,9 +65,5 @@ class Model:
             return _core.longest_path(self.graph, _GIANT_PATH_STEPS)
         return None, False
 
-    @cached_property
-    def profile(self) -> _core.Profile:
-        return _core.Profile(self.graph)
-
     def trimmed(self, found: _core.Found, size: int | None, start: int = 0) -> _core.Found:
         return found if size is None else _core.trimmed(self.graph, found, start, size)
