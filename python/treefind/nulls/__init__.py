@@ -8,6 +8,7 @@ from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.nulls.choice import Choice, choose_null
 from treefind.nulls.er import ErNull
+from treefind.nulls.fitted import FittedNull
 from treefind.nulls.protocol import Evidence, Location, Null, Settings
 
 __all__ = [
@@ -21,7 +22,7 @@ __all__ = [
     "pick_null",
 ]
 
-NULLS: dict[str, Callable[[Graph, Settings], Null]] = {"er": ErNull}
+NULLS: dict[str, Callable[[Graph, Settings], Null]] = {"er": ErNull, "fitted": FittedNull}
 
 
 def pick_null(graph: Graph, name: str, settings: Settings) -> tuple[Null, Choice]:

@@ -1,5 +1,6 @@
 //! `treefind._core`: converts values, releases the GIL and maps errors. No logic of its own.
 
+mod fitted;
 mod graph;
 mod named;
 mod names;
@@ -15,6 +16,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    fitted::register(module)?;
     graph::register(module)?;
     part::register(module)?;
     profile::register(module)?;

@@ -1,6 +1,7 @@
 //! What a graph is compared with: the weights that a null gives, and the counts that choose one.
 
 mod components;
+pub mod fitted;
 mod profile;
 mod weights;
 

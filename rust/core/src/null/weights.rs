@@ -43,6 +43,30 @@ impl Weights {
         }
     }
 
+    /// The same weights on a `part` of `graph`, whose node `i` is `nodes[i]` there.
+    pub fn restricted(self, graph: &Graph, part: &Graph, nodes: &[Node]) -> Self {
+        let Self::Classed {
+            edges,
+            classes,
+            factors,
+        } = self
+        else {
+            return self;
+        };
+        let weights_at = |from: Node| {
+            let whole = move |&to: &Node| graph.half_edge(nodes[from as usize], nodes[to as usize]);
+            part.neighbors(from)
+                .iter()
+                .filter_map(whole)
+                .map(|half_edge| edges[half_edge])
+        };
+        Self::Classed {
+            edges: part.nodes().flat_map(weights_at).collect(),
+            classes: nodes.iter().map(|&node| classes[node as usize]).collect(),
+            factors,
+        }
+    }
+
     /// The log weight of a copy that is in `graph`.
     pub fn of_copy(&self, graph: &Graph, copy: &Found) -> f64 {
         let mut meeting = vec![0; copy.size()];

@@ -38,6 +38,12 @@ impl Found {
         Graph::from_edges(graph.node_count(), &others)
     }
 
+    /// The half-edge from each parent to its child, for a copy that is in `graph`.
+    pub fn half_edges<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = usize> + 'a {
+        let half_edge = |[u, v]: Edge| graph.half_edge(u, v).expect("the copy is in the graph");
+        self.edges().map(half_edge)
+    }
+
     /// Whether the nodes are distinct and every edge is in `graph`.
     pub fn is_in(&self, graph: &Graph) -> bool {
         let mut sorted = self.nodes.clone();

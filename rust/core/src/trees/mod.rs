@@ -3,6 +3,7 @@
 mod embed;
 mod exhaust;
 mod found;
+pub mod heaviest;
 mod longest;
 mod part;
 mod pattern;

@@ -1,0 +1,137 @@
+//! Node classes, and the classes in which planted nodes land.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::closeness::PairClass;
+use crate::graph::{Graph, Node};
+
+pub const TIES: usize = 3;
+/// The share of planted nodes taken to have had no edge, and so to be missing from an edge list.
+pub const UNLISTED: f64 = 0.005;
+
+/// The value itself up to `exact`, then bins that grow by `factor`.
+pub fn log_bin(value: usize, exact: usize, factor: f64) -> usize {
+    if value <= exact {
+        return value;
+    }
+    exact + ((value as f64 / exact as f64).ln() / factor.ln() - 1e-9).ceil() as usize
+}
+
+pub fn degree_bin(degree: usize) -> usize {
+    log_bin(degree, 6, 1.5)
+}
+
+/// What the null knows of a node. Planted edges raise its degree, and seldom change its tie.
+#[derive(Clone, Copy)]
+pub struct NodeClass {
+    pub degree: usize,
+    /// How close the node is to its closest neighbour, from 0 for not at all.
+    pub tie: usize,
+}
+
+impl NodeClass {
+    pub fn index(self) -> usize {
+        self.degree * TIES + self.tie
+    }
+
+    pub fn from_index(index: usize) -> Self {
+        Self {
+            degree: index / TIES,
+            tie: index % TIES,
+        }
+    }
+}
+
+/// Only triangles count, and not those through hubs, which a planted edge often closes.
+fn tie(pair: PairClass) -> usize {
+    match pair {
+        0..=1 => 2,
+        2..=3 => 1,
+        _ => 0,
+    }
+}
+
+/// How a plant picks its nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Uniform,
+    ByDegree,
+}
+
+impl Placement {
+    /// How likely a node of this degree is to be picked, up to a factor.
+    pub fn appeal(self, degree: usize) -> f64 {
+        match self {
+            Self::Uniform => 1.0,
+            Self::ByDegree => degree as f64,
+        }
+    }
+}
+
+pub struct Classes {
+    /// The index of each node's class.
+    pub of: Vec<u16>,
+    pub count: usize,
+    /// How many nodes have each degree and class.
+    census: BTreeMap<(usize, u16), f64>,
+}
+
+impl Classes {
+    pub fn new(graph: &Graph, pairs: &[PairClass]) -> Self {
+        let classify = |node: Node| {
+            let tie = pairs[graph.half_edges(node)]
+                .iter()
+                .map(|&pair| tie(pair))
+                .max()
+                .unwrap_or(0);
+            NodeClass {
+                degree: degree_bin(graph.degree(node)),
+                tie,
+            }
+            .index() as u16
+        };
+        let of: Vec<u16> = graph.nodes().into_par_iter().map(classify).collect();
+        let mut census = BTreeMap::new();
+        for (node, &class) in graph.nodes().zip(&of) {
+            *census.entry((graph.degree(node), class)).or_default() += 1.0;
+        }
+        let count = of.iter().max().map_or(0, |&last| usize::from(last) + 1);
+        Self { of, count, census }
+    }
+
+    /// The sum of `value(degree)` over each class's nodes.
+    pub fn sum(&self, value: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut sums = vec![0.0; self.count];
+        for (&(degree, class), nodes) in &self.census {
+            sums[usize::from(class)] += nodes * value(degree);
+        }
+        sums
+    }
+
+    /// The chance of each class for a planted node at which `meeting` planted edges meet.
+    pub fn landing(&self, placement: Placement, meeting: usize) -> Vec<f64> {
+        let total: f64 = self.sum(|degree| placement.appeal(degree)).iter().sum();
+        let listed = self.census.iter().map(|(&(degree, class), nodes)| {
+            (degree, class, nodes * placement.appeal(degree) / total)
+        });
+        let mut law = vec![0.0; self.count];
+        for (degree, class, share) in listed.chain([(0, 0, UNLISTED)]) {
+            let landed = NodeClass {
+                degree: degree_bin(degree + meeting),
+                ..NodeClass::from_index(class.into())
+            };
+            if let Some(mass) = law.get_mut(landed.index()) {
+                *mass += share;
+            }
+        }
+        // No class is ruled out: a tie can change, and a class can have lost its only node to the plant.
+        let sizes = self.sum(|degree| f64::from(degree > meeting));
+        let smoothing = |size: f64| (0.02 * size + 0.5 * size.min(1.0)) / self.of.len() as f64;
+        law.iter()
+            .zip(sizes)
+            .map(|(mass, size)| 0.975 * mass + smoothing(size))
+            .collect()
+    }
+}

@@ -1,0 +1,209 @@
+//! How much more often odd edges meet at one node than chance would have it.
+//!
+//! Edge weights alone would count two odd edges at a node as two surprises, though in a real
+//! network a node with one tends to have more. So the subsets of half-edges at a node are counted,
+//! by the node's degree, the sum of their levels, and the odd half-edges that are left over.
+
+use super::classes::{NodeClass, degree_bin, log_bin};
+use super::levels::{
+    LEVELS, Tally, coarsened, each_choice, each_subset, level_sum, odd_count, oddest,
+};
+
+/// Bins for the odd half-edges left over: 0, 1, 2, up to 4, up to 8, and more.
+const LEFTOVERS: usize = 6;
+/// The weight of the belief that a count is what independence gives.
+const PRIOR_SUBSETS: f64 = 2.0;
+/// The share of a copy's own subsets that stays in the counts.
+const KEPT_SHARE: f64 = 0.25;
+/// So many odd nodes side by side are common in real networks: such a copy gets half the refit.
+const FEW_NODES: f64 = 4.0;
+/// How often a node's only edge looks odd once odd edges are planted there.
+const TURNED_SHARE: f64 = 0.4;
+
+/// The nodes that have one class and one tally.
+pub struct Group {
+    pub class: u16,
+    pub tally: Tally,
+    pub nodes: f64,
+}
+
+/// A node of a copy, with the tally of the copy's own half-edges there.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub group: &'a Group,
+    pub used: Tally,
+}
+
+impl Member<'_> {
+    pub fn meeting(&self) -> usize {
+        self.used.iter().sum::<u32>() as usize
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    seen: f64,
+    /// If levels were independent, and the leftovers those of a node before any plant.
+    expected: f64,
+    /// This cell's part of `PRIOR_SUBSETS`.
+    prior: f64,
+}
+
+/// The counts for subsets of one size.
+pub struct Dependence {
+    meeting: usize,
+    cells: Vec<Cell>,
+}
+
+fn leftover_bin(odd: u32) -> usize {
+    log_bin(odd as usize, 2, 2.0).min(LEFTOVERS - 1)
+}
+
+fn degree_of(group: &Group) -> usize {
+    NodeClass::from_index(group.class.into()).degree
+}
+
+impl Dependence {
+    /// `groups` are sorted by class.
+    pub fn new(groups: &[Group], meeting: usize) -> Self {
+        let degrees = groups.last().map_or(0, |last| degree_of(last) + 1);
+        let mut this = Self {
+            meeting,
+            cells: vec![Cell::default(); degrees * meeting * LEVELS * LEFTOVERS],
+        };
+        let leftover_laws = leftover_laws(groups, meeting, degrees);
+        for class in groups.chunk_by(|a, b| a.class == b.class) {
+            let (mut halves, mut subsets) = ([0.0; LEVELS], 0.0);
+            for group in class {
+                let tally = coarsened(&group.tally, meeting);
+                each_subset(&tally, meeting, &mut |chosen, ways| {
+                    let cell = this.cell(group, chosen);
+                    this.cells[cell].seen += group.nodes * ways;
+                    subsets += group.nodes * ways;
+                });
+                (0..LEVELS)
+                    .for_each(|level| halves[level] += group.nodes * f64::from(tally[level]));
+            }
+            if subsets == 0.0 {
+                continue;
+            }
+            let (degree, total) = (degree_of(&class[0]), halves.iter().sum::<f64>());
+            let orders: f64 = (1..=meeting).map(|factor| factor as f64).product();
+            each_choice(
+                meeting,
+                &|level, _| halves[level] / total,
+                &mut |chosen, chance| {
+                    let [plain, turning] = leftover_laws[degree];
+                    let odd_share = f64::from(odd_count(chosen)) / meeting as f64;
+                    for leftover in 0..LEFTOVERS {
+                        let share =
+                            plain[leftover] + odd_share * (turning[leftover] - plain[leftover]);
+                        let cell = this.index(degree, level_sum(chosen), leftover);
+                        this.cells[cell].expected += subsets * orders * chance * share;
+                        this.cells[cell].prior = PRIOR_SUBSETS * share;
+                    }
+                },
+            );
+        }
+        this
+    }
+
+    fn index(&self, degree: usize, level_sum: usize, leftover: usize) -> usize {
+        (degree * self.meeting * LEVELS + level_sum) * LEFTOVERS + leftover
+    }
+
+    fn cell(&self, group: &Group, chosen: &Tally) -> usize {
+        let leftover = leftover_bin(odd_count(&group.tally) - odd_count(chosen));
+        self.index(
+            degree_of(group),
+            level_sum(&coarsened(chosen, self.meeting)),
+            leftover,
+        )
+    }
+
+    /// The log excesses, once a copy with these members is partly taken out of the counts.
+    ///
+    /// Each cell is taken to hold `unseen` more of the copy's subsets, which a search has yet to find.
+    pub fn refitted(&self, members: &[Member], unseen: f64) -> Excess<'_> {
+        let mut own = vec![unseen; self.cells.len()];
+        for Member { group, used } in members {
+            let rest = std::array::from_fn(|level| group.tally[level] - used[level]);
+            for (tally, sign) in [(group.tally, 1.0), (rest, -1.0)] {
+                let mut add =
+                    |chosen: &Tally, ways: f64| own[self.cell(group, chosen)] += sign * ways;
+                each_subset(&coarsened(&tally, self.meeting), self.meeting, &mut add);
+            }
+        }
+        let nodes = members.len() as f64 + unseen;
+        let trust = nodes / (nodes + FEW_NODES);
+        let most_gain = self.meeting.max(2) as f64 + 0.5;
+        let excess = |(
+            index,
+            (
+                &Cell {
+                    seen,
+                    expected,
+                    prior,
+                },
+                own,
+            ),
+        ): (usize, (&Cell, f64))| {
+            let in_full = (seen / expected).ln();
+            let refitted = seen - (1.0 - KEPT_SHARE) * own.min(seen);
+            let gain = in_full - ((refitted + prior) / (expected + prior)).ln();
+            // A plant leaves few odd edges over, so it cannot be what fills those cells.
+            in_full - trust * gain.clamp(0.0, most_gain * 0.3f64.powi((index % LEFTOVERS) as i32))
+        };
+        Excess {
+            counts: self,
+            values: self.cells.iter().zip(own).enumerate().map(excess).collect(),
+        }
+    }
+}
+
+/// The log of how much more often each sort of subset occurs than independence would have it.
+///
+/// Counted in full, a plant would hide itself. Not counted at all, the best copy in a clean graph
+/// would stand out. So a share of the copy's own subsets is kept, as a Pólya urn would keep it.
+pub struct Excess<'a> {
+    counts: &'a Dependence,
+    values: Vec<f64>,
+}
+
+impl Excess<'_> {
+    pub fn of(&self, group: &Group, chosen: &Tally) -> f64 {
+        self.values[self.counts.cell(group, chosen)]
+    }
+
+    /// Of the group's oddest subset, or 0 if it has too few half-edges.
+    pub fn of_oddest(&self, group: &Group) -> f64 {
+        oddest(&group.tally, self.counts.meeting).map_or(0.0, |chosen| self.of(group, &chosen))
+    }
+}
+
+/// By the degree that `meeting` planted edges would give them, the law of the nodes' odd half-edges.
+///
+/// The second law of each pair holds if the planted edges are odd: the edge to a dead end looks odd
+/// too, once they lead on from there.
+fn leftover_laws(groups: &[Group], meeting: usize, degrees: usize) -> Vec<[[f64; LEFTOVERS]; 2]> {
+    let fallback: [f64; LEFTOVERS] =
+        std::array::from_fn(|leftover| 0.75 * 0.25f64.powi(leftover as i32));
+    let mut laws = vec![[fallback; 2]; degrees];
+    for group in groups {
+        let (degree, odd) = (
+            group.tally.iter().sum::<u32>() as usize,
+            odd_count(&group.tally),
+        );
+        if let Some([plain, turning]) = laws.get_mut(degree_bin(degree + meeting)) {
+            let turned = TURNED_SHARE / degree.max(1) as f64;
+            plain[leftover_bin(odd)] += group.nodes;
+            turning[leftover_bin(odd)] += group.nodes * (1.0 - turned);
+            turning[leftover_bin(odd + 1)] += group.nodes * turned;
+        }
+    }
+    let smoothed = |law: [f64; LEFTOVERS]| {
+        let total: f64 = law.iter().sum();
+        std::array::from_fn(|leftover| 0.95 * law[leftover] / total + 0.05 * fallback[leftover])
+    };
+    laws.into_iter().map(|pair| pair.map(smoothed)).collect()
+}

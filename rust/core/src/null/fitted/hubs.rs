@@ -1,0 +1,187 @@
+//! The neighbours of a hub, beside random nodes and beside the neighbours of other hubs.
+
+use libm::lgamma;
+use rand::RngExt;
+
+use super::closeness::{BRIDGE, DETOUR, PairClass, centre_first, classify_pairs};
+use crate::graph::{Edge, Graph, Node};
+use crate::random::stream;
+use crate::{Result, Stop};
+
+/// A neighbour's sort is its degree without the hub, in this many bins, by its closeness to the hub.
+const DEGREE_BINS: usize = 6;
+const CLOSENESS_CUTS: [PairClass; 4] = [DETOUR, DETOUR + 3, DETOUR + 7, BRIDGE];
+pub const SORTS: usize = DEGREE_BINS * (CLOSENESS_CUTS.len() + 1);
+/// How many other nodes are drawn for each hub.
+const STRANGERS: usize = 600;
+/// From hubs that differ widely to hubs that are all alike, as Dirichlet concentrations.
+const CONCENTRATIONS: [f64; 6] = [3.0, 10.0, 30.0, 100.0, 300.0, 3000.0];
+/// The prior chance of each way in which a hub may be unlike all the others.
+const UNLIKE: f64 = 0.002;
+
+pub type BySort = [f64; SORTS];
+
+pub struct Hub {
+    pub node: Node,
+    /// The sort of each neighbour.
+    pub sorts: Vec<usize>,
+    /// The neighbours of each sort, scaled down for the sampling error of `strangers`.
+    counts: BySort,
+    /// The law of the sorts among the nodes that are no neighbours.
+    pub strangers: BySort,
+}
+
+/// The degrees that cut the nodes into bins of like size. The first bin holds degree 0 alone.
+pub fn degree_cuts(counts: &[usize]) -> Vec<usize> {
+    let (total, mut below) = (counts[1..].iter().sum::<usize>(), 0);
+    let mut cuts = vec![1];
+    for (degree, count) in counts.iter().enumerate().skip(1) {
+        below += count;
+        if below * (DEGREE_BINS - 1) >= total * cuts.len() && cuts.len() < DEGREE_BINS - 1 {
+            cuts.push(degree + 1);
+        }
+    }
+    cuts
+}
+
+/// `pairs` are the classes of all half-edges, and `cuts` come from `degree_cuts`.
+pub fn survey(
+    graph: &Graph,
+    pairs: &[PairClass],
+    cuts: &[usize],
+    nodes: &[Node],
+    seed: u64,
+    stop: &Stop,
+) -> Result<Vec<Hub>> {
+    let sort = |degree: usize, pair: PairClass| {
+        CLOSENESS_CUTS.partition_point(|&cut| cut <= pair) * DEGREE_BINS
+            + cuts.partition_point(|&cut| cut <= degree)
+    };
+    let draw = |(rank, &hub): (usize, &Node)| {
+        let mut random = stream(seed, "strangers", rank);
+        let drawn = (0..4 * STRANGERS).map(|_| random.random_range(graph.nodes()));
+        let strangers = drawn.filter(|&node| node != hub && graph.half_edge(hub, node).is_none());
+        // Drawing more than there are would only seem to be more precise.
+        strangers
+            .take(STRANGERS.min(graph.node_count() - 1 - graph.degree(hub)))
+            .collect()
+    };
+    let strangers: Vec<Vec<Node>> = nodes.iter().enumerate().map(draw).collect();
+    let joined = nodes.iter().zip(&strangers).flat_map(|(&hub, strangers)| {
+        strangers
+            .iter()
+            .map(move |&node| centre_first(graph, [hub, node]))
+    });
+    let mut classes = classify_pairs(graph, &joined.collect::<Vec<Edge>>(), stop)?.into_iter();
+    let hub = |(&node, strangers): (&Node, &Vec<Node>)| {
+        let sorts: Vec<usize> = graph
+            .half_edges(node)
+            .map(|e| sort(graph.degree(graph.target(e)) - 1, pairs[e]))
+            .collect();
+        let (mut counts, mut law) = ([0.0; SORTS], [0.2; SORTS]);
+        let scale = strangers.len() as f64 / (strangers.len() + 2 * sorts.len()) as f64;
+        sorts.iter().for_each(|&sort| counts[sort] += scale);
+        strangers
+            .iter()
+            .zip(&mut classes)
+            .for_each(|(&node, pair)| law[sort(graph.degree(node), pair)] += 1.0);
+        Hub {
+            node,
+            sorts,
+            counts,
+            strangers: normalised(law),
+        }
+    };
+    Ok(nodes.iter().zip(&strangers).map(hub).collect())
+}
+
+impl Hub {
+    /// The log chance of the neighbours' sorts, were they drawn from `law`.
+    pub fn ln_chance(&self, law: &BySort) -> f64 {
+        self.counts
+            .iter()
+            .zip(law)
+            .map(|(count, share)| count * share.ln())
+            .sum()
+    }
+
+    /// The same, were the law itself drawn from a Dirichlet distribution around `mean`.
+    fn ln_chance_around(&self, mean: &BySort, concentration: f64) -> f64 {
+        let rising = |from: f64, count: f64| lgamma(from + count) - lgamma(from);
+        let seen = self
+            .counts
+            .iter()
+            .zip(mean)
+            .filter(|(count, _)| **count > 0.0);
+        seen.map(|(&count, share)| rising(concentration * share, count))
+            .sum::<f64>()
+            - rising(concentration, self.counts.iter().sum())
+    }
+
+    /// The law of this hub's neighbours, if it had these preferences among the sorts.
+    pub fn preferring(&self, taste: &BySort) -> BySort {
+        normalised(std::array::from_fn(|sort| {
+            self.strangers[sort] * taste[sort]
+        }))
+    }
+}
+
+/// How much more often than strangers these hubs have each sort as a neighbour.
+pub fn taste(hubs: &[&Hub]) -> BySort {
+    let (mut seen, mut expected) = ([0.1; SORTS], [0.1; SORTS]);
+    for hub in hubs {
+        let total: f64 = hub.counts.iter().sum();
+        // The largest hub must not speak for all.
+        let voice = 50.0 / total.max(50.0);
+        for sort in 0..SORTS {
+            seen[sort] += voice * hub.counts[sort];
+            expected[sort] += voice * total * hub.strangers[sort];
+        }
+    }
+    std::array::from_fn(|sort| seen[sort] / expected[sort])
+}
+
+/// The log chance of a hub's neighbours if it is natural: like the `typical` hubs taken together,
+/// like any one of the `others`, or seldom unlike them all.
+pub fn ln_natural(hub: &Hub, typical: &[&Hub], others: &[&Hub]) -> f64 {
+    let common = taste(typical);
+    let around =
+        |hub: &Hub, concentration| hub.ln_chance_around(&hub.preferring(&common), concentration);
+    // Tempered, as these hubs have set the mean themselves.
+    let fits = CONCENTRATIONS.map(|concentration| {
+        typical
+            .iter()
+            .map(|hub| around(hub, concentration))
+            .sum::<f64>()
+            / 3.0
+    });
+    let all_fits = ln_sum(fits);
+    let like_all = CONCENTRATIONS
+        .iter()
+        .zip(fits)
+        .map(|(&concentration, fit)| {
+            (0.8 * (fit - all_fits).exp() + UNLIKE).ln() + around(hub, concentration)
+        });
+    let like_one = others.iter().map(|&other| {
+        (0.2 / others.len() as f64).ln()
+            + hub.ln_chance_around(&hub.preferring(&taste(&[other])), 100.0)
+    });
+    let like_none = UNLIKE.ln() + hub.ln_chance_around(&hub.strangers, CONCENTRATIONS[0]);
+    ln_sum(like_all.chain(like_one).chain([like_none]))
+}
+
+pub fn ln_sum(logs: impl IntoIterator<Item = f64>) -> f64 {
+    let logs: Vec<f64> = logs.into_iter().filter(|log| log.is_finite()).collect();
+    let largest = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    largest
+        + logs
+            .iter()
+            .map(|log| (log - largest).exp())
+            .sum::<f64>()
+            .ln()
+}
+
+fn normalised(masses: BySort) -> BySort {
+    let total: f64 = masses.iter().sum();
+    masses.map(|mass| mass / total)
+}

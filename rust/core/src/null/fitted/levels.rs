@@ -1,0 +1,95 @@
+//! Levels of oddness for half-edges, and the ways to choose some of them at one node.
+
+pub const LEVELS: usize = 6;
+/// A half-edge counts as odd from this level on.
+const ODD: usize = 3;
+/// The weights, in multiples of the mean at the node's class, at which the levels from 1 begin.
+const CUTS: [f32; LEVELS - 1] = [0.5, 1.5, 5.0, 25.0, 125.0];
+
+/// How many half-edges are at each level.
+pub type Tally = [u32; LEVELS];
+
+pub fn level(log_ratio: f32) -> u8 {
+    let ratio = log_ratio.exp();
+    CUTS.iter().filter(|&&cut| cut <= ratio).count() as u8
+}
+
+pub fn tally(levels: &[u8]) -> Tally {
+    let mut tally = Tally::default();
+    levels
+        .iter()
+        .for_each(|&level| tally[usize::from(level)] += 1);
+    tally
+}
+
+pub fn odd_count(tally: &Tally) -> u32 {
+    tally[ODD..].iter().sum()
+}
+
+pub fn level_sum(tally: &Tally) -> usize {
+    tally
+        .iter()
+        .enumerate()
+        .map(|(level, &count)| level * count as usize)
+        .sum()
+}
+
+/// Merges levels when `count` is so large that all choices would take too long to list.
+pub fn coarsened(tally: &Tally, count: usize) -> Tally {
+    let [a, b, c, d, e, f] = *tally;
+    if count > 6 {
+        [a + b, 0, c, 0, d + e + f, 0]
+    } else {
+        *tally
+    }
+}
+
+/// The `count` oddest half-edges, if there are as many.
+pub fn oddest(tally: &Tally, count: usize) -> Option<Tally> {
+    let (mut chosen, mut left) = (Tally::default(), count as u32);
+    for level in (0..LEVELS).rev() {
+        chosen[level] = tally[level].min(left);
+        left -= chosen[level];
+    }
+    (left == 0).then_some(chosen)
+}
+
+/// Visits every tally of `count` half-edges, with its weight.
+///
+/// The weight is a product, in which `step(level, taken)` is the factor for taking one more at a level.
+pub fn each_choice(
+    count: usize,
+    step: &impl Fn(usize, u32) -> f64,
+    visit: &mut impl FnMut(&Tally, f64),
+) {
+    fn fill(
+        chosen: &mut Tally,
+        from: usize,
+        left: usize,
+        weight: f64,
+        step: &impl Fn(usize, u32) -> f64,
+        visit: &mut impl FnMut(&Tally, f64),
+    ) {
+        if left == 0 {
+            return visit(chosen, weight);
+        }
+        for level in from..LEVELS {
+            let factor = step(level, chosen[level]) / f64::from(chosen[level] + 1);
+            if factor > 0.0 {
+                chosen[level] += 1;
+                fill(chosen, level, left - 1, weight * factor, step, visit);
+                chosen[level] -= 1;
+            }
+        }
+    }
+    fill(&mut Tally::default(), 0, count, 1.0, step, visit);
+}
+
+/// Visits every tally of `count` half-edges out of `available`, with its number of subsets.
+pub fn each_subset(available: &Tally, count: usize, visit: &mut impl FnMut(&Tally, f64)) {
+    each_choice(
+        count,
+        &|level, taken| f64::from(available[level] - taken),
+        visit,
+    );
+}

@@ -1,0 +1,233 @@
+//! The null that is fitted to the network itself.
+//!
+//! A plant joins random nodes, so its edges are of a sort that real networks seldom have. The weight
+//! of an embedding is the chance that a plant looks like it, over the number of embeddings that do
+//! so by chance. Summed over all embeddings, this is the likelihood ratio.
+
+mod classes;
+mod closeness;
+mod dependence;
+mod hubs;
+mod levels;
+mod logistic;
+mod rates;
+mod scatter;
+mod stars;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use self::classes::Classes;
+pub use self::classes::Placement;
+use self::closeness::PairClass;
+use self::dependence::{Dependence, Excess, Group, Member};
+use self::levels::Tally;
+pub use self::stars::Star;
+use super::Weights;
+use crate::graph::{Graph, Node};
+use crate::trees::Found;
+use crate::{Result, Stop};
+
+/// The most edges of a pattern that may meet at one node, beyond which the counts overflow.
+pub const MAX_MEETING: usize = 48;
+
+/// A true plant's nodes look bunched by up to about this log Bayes factor.
+const BUNCHING_BY_CHANCE: f64 = 2.0;
+
+pub struct Fitted {
+    classes: Classes,
+    /// The class of each half-edge.
+    pairs: Vec<PairClass>,
+    /// The log weight of each half-edge.
+    edges: Vec<f32>,
+    /// For each node class, the log of the mean weight of its half-edges.
+    mean_weights: Vec<f64>,
+    /// The level of oddness of each half-edge.
+    levels: Vec<u8>,
+    groups: Vec<Group>,
+    group_of: Vec<u32>,
+    /// By the number of edges that meet.
+    dependences: [OnceLock<Dependence>; MAX_MEETING + 1],
+}
+
+impl Fitted {
+    /// Fits the null to a graph with at least one edge. Every method takes that same graph.
+    ///
+    /// # Complexity
+    /// O(edges): each gets a search of bounded length.
+    pub fn new(graph: &Graph, seed: u64, stop: &Stop) -> Result<Self> {
+        let pairs = closeness::classify_edges(graph, stop)?;
+        let classes = Classes::new(graph, &pairs);
+        let reference = rates::reference_law(&classes);
+        let edges = rates::edge_weights(graph, &classes, &pairs, &reference, seed, stop)?;
+        let halves = classes.sum(|degree| degree as f64);
+        let mean_weights: Vec<f64> = reference
+            .iter()
+            .zip(halves)
+            .map(|(mass, halves)| (mass / halves).ln())
+            .collect();
+        let levels_at = |node: Node| {
+            let mean = mean_weights[usize::from(classes.of[node as usize])] as f32;
+            edges[graph.half_edges(node)]
+                .iter()
+                .map(move |weight| levels::level(weight - mean))
+        };
+        let levels: Vec<u8> = graph
+            .nodes()
+            .into_par_iter()
+            .flat_map_iter(levels_at)
+            .collect();
+        let (groups, group_of) = group_nodes(graph, &classes, &levels);
+        let dependences = [const { OnceLock::new() }; _];
+        Ok(Self {
+            classes,
+            pairs,
+            edges,
+            mean_weights,
+            levels,
+            groups,
+            group_of,
+            dependences,
+        })
+    }
+
+    /// For each class, the log factor of a node where `meeting` edges meet, were they independent.
+    fn factors(&self, placement: Placement, meeting: usize) -> Vec<f64> {
+        let tuples = self.classes.sum(|degree| {
+            (0..meeting)
+                .map(|taken| degree.saturating_sub(taken) as f64)
+                .product()
+        });
+        let landing = self.classes.landing(placement, meeting);
+        let factor = |class: usize| match tuples[class] {
+            0.0 => f64::NEG_INFINITY,
+            tuples => (landing[class] / tuples).ln() - meeting as f64 * self.mean_weights[class],
+        };
+        (0..self.classes.count).map(factor).collect()
+    }
+
+    fn group(&self, node: Node) -> &Group {
+        &self.groups[self.group_of[node as usize] as usize]
+    }
+
+    /// Each node of a copy, with the levels of the copy's half-edges there.
+    fn members(&self, graph: &Graph, copy: &Found) -> Vec<Member<'_>> {
+        let member = |&node: &Node| Member {
+            group: self.group(node),
+            used: Tally::default(),
+        };
+        let mut members: Vec<Member> = copy.nodes.iter().map(member).collect();
+        for (child, down) in (1..).zip(copy.half_edges(graph)) {
+            let [near, far] =
+                [down, graph.reverse()[down] as usize].map(|e| usize::from(self.levels[e]));
+            members[copy.parents[child] as usize].used[near] += 1;
+            members[child].used[far] += 1;
+        }
+        members
+    }
+
+    fn excess(&self, members: &[Member], meeting: usize, unseen: f64) -> Excess<'_> {
+        let alike: Vec<Member> = members
+            .iter()
+            .filter(|member| member.meeting() == meeting)
+            .copied()
+            .collect();
+        let counts =
+            self.dependences[meeting].get_or_init(|| Dependence::new(&self.groups, meeting));
+        counts.refitted(&alike, unseen)
+    }
+
+    /// Weights that come close to `rescore`, for nodes at which any of `meetings` edges meet.
+    ///
+    /// They are refitted to `copy`, which may be empty, and to `unseen` more nodes of each sort.
+    /// A node's factor is that of its oddest edges, which a heavy copy is likely to take.
+    pub fn weights(
+        &self,
+        graph: &Graph,
+        placement: Placement,
+        meetings: &[usize],
+        copy: &Found,
+        unseen: f64,
+    ) -> Weights {
+        let members = self.members(graph, copy);
+        let most = meetings.iter().copied().max().unwrap_or(0);
+        let mut factors = vec![vec![f32::NEG_INFINITY; most + 1]; self.groups.len()];
+        for &meeting in meetings {
+            let (independent, excess) = (
+                self.factors(placement, meeting),
+                self.excess(&members, meeting, unseen),
+            );
+            for (row, group) in factors.iter_mut().zip(&self.groups) {
+                row[meeting] =
+                    (independent[usize::from(group.class)] - excess.of_oddest(group)) as f32;
+            }
+        }
+        Weights::Classed {
+            edges: self.edges.clone(),
+            classes: self.group_of.clone(),
+            factors,
+        }
+    }
+
+    /// The log weight of each node of a copy with the edge to its parent, under the null refitted to it.
+    pub fn rescore(&self, graph: &Graph, placement: Placement, copy: &Found) -> Vec<f64> {
+        let members = self.members(graph, copy);
+        let mut tables = BTreeMap::new();
+        let edges =
+            std::iter::once(0.0).chain(copy.half_edges(graph).map(|e| f64::from(self.edges[e])));
+        let score = |(member, edge): (&Member, f64)| {
+            let table = |&meeting: &usize| {
+                (
+                    self.factors(placement, meeting),
+                    self.excess(&members, meeting, 0.0),
+                )
+            };
+            let (factors, excess) = tables.entry(member.meeting()).or_insert_with_key(table);
+            edge + factors[usize::from(member.group.class)] - excess.of(member.group, &member.used)
+        };
+        members.iter().zip(edges).map(score).collect()
+    }
+
+    /// What a copy's log weight loses for its nodes not being scattered over the graph.
+    pub fn bunching_penalty(
+        &self,
+        graph: &Graph,
+        placement: Placement,
+        copy: &Found,
+        stop: &Stop,
+    ) -> Result<f64> {
+        let bunching = scatter::bunching(graph, self, placement, copy, stop)?;
+        // A region's rates can be off by about the square of its share of the nodes.
+        Ok(2.0 * (bunching - BUNCHING_BY_CHANCE).max(0.0))
+    }
+}
+
+/// The distinct pairs of a class and a tally, sorted, and the place of each node's among them.
+fn group_nodes(graph: &Graph, classes: &Classes, levels: &[u8]) -> (Vec<Group>, Vec<u32>) {
+    let keyed = |node: Node| {
+        (
+            (
+                classes.of[node as usize],
+                levels::tally(&levels[graph.half_edges(node)]),
+            ),
+            node,
+        )
+    };
+    let mut nodes: Vec<_> = graph.nodes().into_par_iter().map(keyed).collect();
+    nodes.par_sort_unstable_by_key(|node| node.0);
+    let (mut groups, mut group_of) = (Vec::new(), vec![0; graph.node_count()]);
+    for members in nodes.chunk_by(|a, b| a.0 == b.0) {
+        members
+            .iter()
+            .for_each(|&(_, node)| group_of[node as usize] = groups.len() as u32);
+        let (class, tally) = members[0].0;
+        groups.push(Group {
+            class,
+            tally,
+            nodes: members.len() as f64,
+        });
+    }
+    (groups, group_of)
+}

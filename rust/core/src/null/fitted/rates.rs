@@ -1,0 +1,107 @@
+//! The weight of each edge: the chance that a planted edge is of its sort, over the number of
+//! such edges in the graph. A sort is the classes of both ends and the class of the pair.
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::classes::{Classes, NodeClass, Placement};
+use super::closeness::{PAIR_CLASSES, PairClass, centre_first, classify_pairs};
+use super::logistic::{self, Cell};
+use crate::graph::{Edge, Graph, Node};
+use crate::random::stream;
+use crate::{Result, Stop};
+
+const RANDOM_PAIRS: usize = 40_000;
+
+/// The law of the classes from which the ends of random pairs are drawn.
+///
+/// It cancels out of a copy's weight, so it need only cover the classes where plants land.
+pub fn reference_law(classes: &Classes) -> Vec<f64> {
+    use Placement::{ByDegree, Uniform};
+    let with_edge = classes.sum(|degree| f64::from(degree > 0));
+    let mut law = vec![0.0; classes.count];
+    for (placement, meeting) in [(Uniform, 1), (Uniform, 2), (Uniform, 3), (ByDegree, 2)] {
+        for (class, mass) in classes.landing(placement, meeting).iter().enumerate() {
+            law[class] += mass * with_edge[class].min(1.0);
+        }
+    }
+    let total: f64 = law.iter().sum();
+    law.iter().map(|mass| mass / total).collect()
+}
+
+/// The log weight of every half-edge.
+pub fn edge_weights(
+    graph: &Graph,
+    classes: &Classes,
+    pairs: &[PairClass],
+    reference: &[f64],
+    seed: u64,
+    stop: &Stop,
+) -> Result<Vec<f32>> {
+    let sort = |[u, v]: Edge, pair: PairClass| {
+        let [a, b] = [u, v].map(|node| usize::from(classes.of[node as usize]));
+        ((a.min(b) * classes.count + a.max(b)) * PAIR_CLASSES + usize::from(pair)) as u32
+    };
+    let sorts_at = |node| {
+        graph
+            .half_edges(node)
+            .map(move |e| sort([node, graph.target(e)], pairs[e]))
+    };
+    let sorts: Vec<u32> = graph
+        .nodes()
+        .into_par_iter()
+        .flat_map_iter(sorts_at)
+        .collect();
+    let random = random_pairs(graph, classes, reference, seed);
+
+    let mut counts = vec![[0u32; 2]; classes.count * classes.count * PAIR_CLASSES];
+    sorts.iter().for_each(|&sort| counts[sort as usize][0] += 1);
+    for (&pair, class) in random.iter().zip(classify_pairs(graph, &random, stop)?) {
+        counts[sort(pair, class) as usize][1] += 1;
+    }
+    let seen: Vec<usize> = (0..counts.len())
+        .filter(|&sort| counts[sort] != [0, 0])
+        .collect();
+    let cell = |&sort: &usize| Cell {
+        ends: [
+            sort / PAIR_CLASSES / classes.count,
+            sort / PAIR_CLASSES % classes.count,
+        ]
+        .map(NodeClass::from_index),
+        pair: (sort % PAIR_CLASSES) as PairClass,
+        edges: counts[sort][0] as f32 / 2.0,
+        random: counts[sort][1] as f32,
+    };
+    let odds = logistic::fit(&seen.iter().map(cell).collect::<Vec<_>>());
+    let mut weights = vec![0.0; counts.len()];
+    for (&sort, odds) in seen.iter().zip(odds) {
+        // An embedding gives each edge one of two directions.
+        weights[sort] = odds - (2.0 * random.len() as f32).ln();
+    }
+    Ok(sorts
+        .into_par_iter()
+        .map(|sort| weights[sort as usize])
+        .collect())
+}
+
+/// Pairs of distinct nodes whose classes follow `reference`, sorted by centre.
+fn random_pairs(graph: &Graph, classes: &Classes, reference: &[f64], seed: u64) -> Vec<Edge> {
+    let with_edge = classes.sum(|degree| f64::from(degree > 0));
+    let mut total = 0.0;
+    let add = |node: Node| {
+        let class = usize::from(classes.of[node as usize]);
+        total += reference[class] / with_edge[class].max(1.0);
+        total
+    };
+    let cumulative: Vec<f64> = graph.nodes().map(add).collect();
+    let mut random = stream(seed, "random pairs", 0);
+    let mut draw = || {
+        let point = random.random_range(0.0..total);
+        cumulative.partition_point(|&sum| sum <= point) as Node
+    };
+    let pairs = (0..RANDOM_PAIRS.min(graph.node_count().pow(2)))
+        .map(|_| centre_first(graph, [draw(), draw()]));
+    let mut pairs: Vec<Edge> = pairs.filter(|[u, v]| u != v).collect();
+    pairs.sort_unstable();
+    pairs
+}

@@ -1,0 +1,114 @@
+//! Whether a copy's nodes are scattered over the graph, as a plant's are.
+//!
+//! Rates that are right on average can be wrong in one region: the ordinary chains of a sparse
+//! network look planted beside a dense one. Such a copy stays in its region, and pays for it here.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::Fitted;
+use super::classes::{Placement, log_bin};
+use super::closeness::{DETOUR, PairClass};
+use super::levels::odd_count;
+use crate::graph::{Graph, Node};
+use crate::null::Components;
+use crate::trees::Found;
+use crate::{Result, Stop};
+
+const SMOOTHING_ROUNDS: usize = 12;
+/// The share of a true find's nodes that the search may have picked up wrongly, anywhere.
+const STRAYS: f64 = 0.1;
+
+/// The log Bayes factor for the copy's nodes being bunched, in the graph without the copy's edges.
+///
+/// It is the largest over four ways to cut that graph into regions: its components, their sizes,
+/// the density and share of triangles around each node, and whether a node has more odd edges.
+pub fn bunching(
+    graph: &Graph,
+    null: &Fitted,
+    placement: Placement,
+    copy: &Found,
+    stop: &Stop,
+) -> Result<f64> {
+    let rest = copy.removed_from(graph);
+    let components = Components::new(&rest);
+    let by_component = rest.nodes().map(|node| components.root(node)).collect();
+    let by_size = rest
+        .nodes()
+        .map(|node| log_bin(components.size_at(node), 1, 4.0))
+        .collect();
+    let by_texture = textures(graph, &null.pairs, &rest, stop)?;
+    let mut odd: Vec<u32> = graph
+        .nodes()
+        .map(|node| odd_count(&null.group(node).tally))
+        .collect();
+    for (&node, member) in copy.nodes.iter().zip(null.members(graph, copy)) {
+        odd[node as usize] -= odd_count(&member.used);
+    }
+    // One odd edge says little: a plant can make a dead end's edge look so.
+    let by_oddness = odd.iter().map(|&odd| usize::from(odd > 1)).collect();
+    let cuts: [Vec<usize>; 4] = [by_component, by_size, by_texture, by_oddness];
+    let appeal = |node| placement.appeal(rest.degree(node));
+    Ok(cuts
+        .iter()
+        .map(|regions| urn(regions, appeal, &copy.nodes))
+        .fold(f64::MIN, f64::max))
+}
+
+/// For each node, a bin of the log degree and of the share of edges in triangles, averaged far and wide.
+fn textures(graph: &Graph, pairs: &[PairClass], rest: &Graph, stop: &Stop) -> Result<Vec<usize>> {
+    let texture = |node| {
+        let degree = rest.degree(node).max(1) as f32;
+        let in_triangles = pairs[graph.half_edges(node)]
+            .iter()
+            .filter(|&&class| class < DETOUR)
+            .count();
+        [
+            degree.ln() / 0.3,
+            (in_triangles as f32 / degree).min(1.0) / 0.2,
+        ]
+    };
+    let mut field: Vec<[f32; 2]> = rest.nodes().into_par_iter().map(texture).collect();
+    for _ in 0..SMOOTHING_ROUNDS {
+        stop.check()?;
+        let mean = |node: Node| {
+            let around = rest
+                .neighbors(node)
+                .iter()
+                .map(|&other| field[other as usize]);
+            let sum = around.fold(field[node as usize], |a, b| [a[0] + b[0], a[1] + b[1]]);
+            sum.map(|sum| sum / (rest.degree(node) + 1) as f32)
+        };
+        field = rest.nodes().into_par_iter().map(mean).collect();
+    }
+    Ok(field
+        .iter()
+        .map(|&[density, triangles]| density as usize * 8 + triangles as usize)
+        .collect())
+}
+
+/// The log likelihood ratio of a Pólya urn, which returns to regions it has drawn, against fair draws.
+fn urn(regions: &[usize], appeal: impl Fn(Node) -> f64, nodes: &[Node]) -> f64 {
+    let mut masses = vec![0.0; regions.iter().max().map_or(0, |last| last + 1)];
+    // Even a node without an edge can be drawn.
+    (0..)
+        .zip(regions)
+        .for_each(|(node, &region)| masses[region] += appeal(node).max(0.1));
+    let total: f64 = masses.iter().sum();
+    let ratio = |concentration: f64| {
+        let mut drawn: HashMap<usize, f64> = HashMap::new();
+        let draw = |(earlier, &node): (usize, &Node)| {
+            let region = regions[node as usize];
+            let (share, repeats) = (masses[region] / total, drawn.entry(region).or_default());
+            let chance = (concentration * share + *repeats) / (concentration + earlier as f64);
+            *repeats += 1.0;
+            (chance / ((1.0 - STRAYS) * share + STRAYS * chance)).ln()
+        };
+        nodes.iter().enumerate().map(draw).sum::<f64>()
+    };
+    [1.0, 4.0, 16.0, 64.0]
+        .map(ratio)
+        .into_iter()
+        .fold(f64::MIN, f64::max)
+}

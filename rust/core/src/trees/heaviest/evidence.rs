@@ -1,0 +1,239 @@
+//! From heavy copies to the likelihood ratio for a shape.
+
+use rayon::prelude::*;
+
+use super::descent::Descent;
+use super::lookahead::Lookahead;
+use super::nearby::{best_stretch, other_leaves};
+use super::paths::heavy_paths;
+use crate::graph::Graph;
+use crate::null::Weights;
+use crate::null::fitted::{Fitted, Placement};
+use crate::trees::{Found, Pattern, Slot};
+use crate::{Result, Stop};
+
+/// The prior chance of each placement.
+const PLACEMENTS: [(Placement, f64); 2] = [(Placement::Uniform, 0.8), (Placement::ByDegree, 0.2)];
+/// A plant hides itself in the null's counts, so a search has to guess how many of the nodes of
+/// each sort are planted: a few, or all.
+const SMALL_PLANT: f64 = 10.0;
+const LARGE_PLANT: f64 = 1e9;
+/// What a search that starts from a path allows for the part that it has yet to find.
+pub const REMAINDER: f64 = 2.0;
+/// A path with a lower log ratio is not worth a second search.
+const PROMISING: f64 = -3.0;
+/// For each height, this many roots get this many descents, and the best few copies are rescored.
+const ROOTS: usize = 12;
+const DESCENTS: usize = 12;
+const RESCORED: usize = 3;
+/// How many candidates may be checked for bunching, which costs a pass over the graph.
+const CHECKED: usize = 6;
+
+/// What to look for.
+pub enum Target<'a> {
+    /// A path, of any size unless one is given.
+    Path(Option<usize>),
+    /// A complete tree of this arity, of any height from 2.
+    Tree(usize),
+    Pattern(&'a Pattern),
+}
+
+#[derive(Debug, Clone)]
+pub struct Evidence {
+    /// A lower bound on the log likelihood ratio, mixed over the sizes and placements tried.
+    pub log_ratio: f64,
+    pub copy: Found,
+    pub placement: Placement,
+}
+
+/// The copy with the most evidence, or `None` if the search came upon no copy at all.
+///
+/// No more than `MAX_MEETING` of the target's edges may meet at a node.
+pub fn strongest(
+    graph: &Graph,
+    null: &Fitted,
+    target: &Target,
+    stop: &Stop,
+) -> Result<Option<Evidence>> {
+    let search = |&(placement, prior): &(Placement, f64)| {
+        let search = Search {
+            graph,
+            null,
+            placement,
+            log_prior: prior.ln(),
+            stop,
+        };
+        match *target {
+            Target::Path(size) => search.paths(size),
+            Target::Tree(arity) => search.trees(arity),
+            Target::Pattern(pattern) => search.pattern(pattern),
+        }
+    };
+    let mut candidates = PLACEMENTS
+        .par_iter()
+        .map(search)
+        .collect::<Result<Vec<_>>>()?
+        .concat();
+    candidates.sort_by(|a, b| b.log_ratio.total_cmp(&a.log_ratio));
+    let mut best: Option<Evidence> = None;
+    for mut candidate in candidates.into_iter().take(CHECKED) {
+        if best
+            .as_ref()
+            .is_some_and(|best| best.log_ratio >= candidate.log_ratio)
+        {
+            break;
+        }
+        // A ratio below 1 is no evidence anyway.
+        if candidate.log_ratio > 0.0 {
+            candidate.log_ratio -=
+                null.bunching_penalty(graph, candidate.placement, &candidate.copy, stop)?;
+        }
+        best = best
+            .filter(|best| best.log_ratio >= candidate.log_ratio)
+            .or(Some(candidate));
+    }
+    Ok(best)
+}
+
+fn best_of(found: &[Evidence]) -> Option<&Evidence> {
+    found
+        .iter()
+        .max_by(|a, b| a.log_ratio.total_cmp(&b.log_ratio))
+}
+
+/// The distinct numbers of edges that meet at the pattern's nodes.
+pub fn meetings(pattern: &Pattern) -> Vec<usize> {
+    let mut meetings: Vec<usize> = (0..pattern.size())
+        .map(|position| pattern.degree(position))
+        .collect();
+    meetings.sort_unstable();
+    meetings.dedup();
+    meetings
+}
+
+struct Search<'a> {
+    graph: &'a Graph,
+    null: &'a Fitted,
+    placement: Placement,
+    log_prior: f64,
+    stop: &'a Stop,
+}
+
+impl Search<'_> {
+    fn weights(&self, meetings: &[usize], start: Option<&Found>, unseen: f64) -> Weights {
+        self.null.weights(
+            self.graph,
+            self.placement,
+            meetings,
+            start.unwrap_or(&Found::default()),
+            unseen,
+        )
+    }
+
+    fn evidence(&self, copy: Found, log_factor: f64) -> Evidence {
+        let weight: f64 = self
+            .null
+            .rescore(self.graph, self.placement, &copy)
+            .iter()
+            .sum();
+        Evidence {
+            log_ratio: weight + log_factor + self.log_prior,
+            copy,
+            placement: self.placement,
+        }
+    }
+
+    fn paths(&self, size: Option<usize>) -> Result<Vec<Evidence>> {
+        let search = |start: Option<&Found>, unseen: f64| -> Result<Vec<Evidence>> {
+            let weights = self.weights(&[1, 2], start, unseen);
+            let paths = heavy_paths(self.graph, &weights, size, start, self.stop)?;
+            Ok(paths
+                .into_iter()
+                .map(|path| self.path_evidence(&weights, path, size))
+                .collect())
+        };
+        let mut found = search(None, SMALL_PLANT)?;
+        found.extend(search(None, LARGE_PLANT)?);
+        if let Some(best) = best_of(&found).filter(|best| best.log_ratio > PROMISING) {
+            found.extend(search(Some(&best.copy), REMAINDER)?);
+        }
+        Ok(found)
+    }
+
+    fn path_evidence(&self, weights: &Weights, path: Found, size: Option<usize>) -> Evidence {
+        let both_directions = 2f64.ln();
+        if size.is_some() {
+            return self.evidence(path, both_directions);
+        }
+        let scores = self.null.rescore(self.graph, self.placement, &path);
+        let (path, other_ends) = best_stretch(self.graph, weights, &path, &scores);
+        // Sizes are tried with weights 1/(size · ln n), whose sum is below 1.
+        let sizes = path.size() as f64 * (self.graph.node_count() as f64).ln();
+        self.evidence(path, both_directions + other_ends - sizes.ln())
+    }
+
+    /// Tries ever taller trees, until they are large and the evidence is poor and falling.
+    fn trees(&self, arity: usize) -> Result<Vec<Evidence>> {
+        let weights = self.weights(&[1, arity, arity + 1], None, LARGE_PLANT);
+        let mut ahead = Lookahead::new(self.graph, &weights);
+        let children = |height: usize| {
+            [Slot {
+                class: height as u32 - 1,
+                count: arity as u32,
+            }]
+        };
+        ahead.add_class(&children(1), false);
+        // Every height that fits in the graph is as likely as any other.
+        let log_prior = -(self.graph.node_count() as f64).log(arity as f64).ln();
+        let (mut found, mut size, mut last) = (Vec::new(), arity + 1, f64::NEG_INFINITY);
+        for height in 2.. {
+            size = size * arity + 1;
+            if size > self.graph.node_count() {
+                break;
+            }
+            ahead.add_class(&children(height), false);
+            let copies = self.copies(&ahead, &Pattern::complete(arity, height), log_prior)?;
+            let Some(best) = best_of(&copies).map(|best| best.log_ratio) else {
+                break;
+            };
+            found.extend(copies);
+            if size > 30 && best < last.min(0.0) {
+                break;
+            }
+            last = best;
+        }
+        Ok(found)
+    }
+
+    fn pattern(&self, pattern: &Pattern) -> Result<Vec<Evidence>> {
+        let weights = self.weights(&meetings(pattern), None, pattern.size() as f64 / 3.0);
+        let mut ahead = Lookahead::new(self.graph, &weights);
+        for slots in &pattern.classes()[1..] {
+            self.stop.check()?;
+            ahead.add_class(slots, false);
+        }
+        self.copies(&ahead, pattern, 0.0)
+    }
+
+    /// The heaviest few copies of the pattern that `ahead` has looked for.
+    fn copies(
+        &self,
+        ahead: &Lookahead,
+        pattern: &Pattern,
+        log_prior: f64,
+    ) -> Result<Vec<Evidence>> {
+        let mut descent = Descent::new(ahead, pattern);
+        let mut copies = Vec::new();
+        for root in ahead.roots(ROOTS) {
+            self.stop.check()?;
+            copies.extend(descent.best_from(root, DESCENTS));
+        }
+        copies.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let log_factor = pattern.ln_automorphisms() + log_prior;
+        let score = |(_, copy): (f64, Found)| {
+            let other_leaves = other_leaves(self.graph, ahead.weights, pattern, &copy);
+            self.evidence(copy, log_factor + other_leaves)
+        };
+        Ok(copies.into_iter().take(RESCORED).map(score).collect())
+    }
+}

@@ -1,0 +1,15 @@
+//! Searches for the copies that the fitted null finds most surprising: those of the largest weight.
+//!
+//! Any set of verified copies bounds the likelihood ratio from below, so a search that misses the
+//! best one loses power, and never validity.
+
+mod beam;
+mod descent;
+mod evidence;
+mod lookahead;
+mod nearby;
+mod paths;
+mod surroundings;
+
+pub use evidence::{Evidence, Target, strongest};
+pub use surroundings::posterior;

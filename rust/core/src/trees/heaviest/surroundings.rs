@@ -1,0 +1,94 @@
+//! The posterior under the fitted null: the common engine, on the surroundings of the best copy.
+
+use super::evidence::{Evidence, REMAINDER, meetings};
+use super::paths::SHORTEST;
+use crate::graph::{Graph, Node};
+use crate::null::Weights;
+use crate::null::fitted::Fitted;
+use crate::trees::posterior::{PathSize, sampled_path_posterior, tree_posterior};
+use crate::trees::{Found, Pattern, Posterior};
+use crate::{Result, Stop};
+
+/// The surroundings hold this many nodes, and this many more for each node of the copy.
+const NODES: usize = 2_000;
+const NODES_PER_MEMBER: usize = 20;
+/// A node brings in only its heaviest neighbours, or one hub would take up all the room.
+const NEIGHBORS: usize = 12;
+const OUTSIDE: Node = Node::MAX;
+
+/// The probability that each node is planted, supposing that the plant is at or near the copy.
+///
+/// With `any_size`, the copy is a path, and the plant may be longer or shorter.
+pub fn posterior(
+    graph: &Graph,
+    null: &Fitted,
+    evidence: &Evidence,
+    any_size: bool,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Posterior> {
+    let copy = &evidence.copy;
+    let meetings = meetings(&Pattern::from_parents(copy.parents.clone()));
+    let weights = null.weights(graph, evidence.placement, &meetings, copy, REMAINDER);
+    let (nodes, numbers) = around(graph, &weights, copy, meetings[meetings.len() - 1]);
+    let part = graph.renumbered(nodes.len(), &numbers);
+    let weights = weights.restricted(graph, &part, &nodes);
+    // The copy's nodes come first in the part.
+    let start = Found {
+        nodes: (0..copy.size() as Node).collect(),
+        parents: copy.parents.clone(),
+    };
+    let is_path = (1..)
+        .zip(&copy.parents[1..])
+        .all(|(child, parent)| parent + 1 == child);
+    let posterior = if is_path {
+        let size = if any_size {
+            PathSize::AtLeast(SHORTEST)
+        } else {
+            PathSize::Known(copy.size())
+        };
+        Some(sampled_path_posterior(
+            &part,
+            &weights,
+            size,
+            &start.nodes,
+            seed,
+            stop,
+        )?)
+    } else {
+        tree_posterior(&part, &weights, &start, seed, stop)?
+    };
+    let only_the_copy = || Posterior::new(start.nodes.iter().map(|&node| (node, 1.0)), false);
+    Ok(posterior.unwrap_or_else(only_the_copy).renumbered(&nodes))
+}
+
+/// The nodes nearest to the copy, its own first, and the place among them of each node of the graph.
+fn around(
+    graph: &Graph,
+    weights: &Weights,
+    copy: &Found,
+    meeting: usize,
+) -> (Vec<Node>, Vec<Node>) {
+    let (mut nodes, mut numbers) = (copy.nodes.clone(), vec![OUTSIDE; graph.node_count()]);
+    (0..)
+        .zip(&nodes)
+        .for_each(|(number, &node)| numbers[node as usize] = number);
+    let merit = |e: usize| weights.edge(e) + weights.node(graph.target(e), 1);
+    let mut next = 0;
+    while next < nodes.len() && nodes.len() < NODES + NODES_PER_MEMBER * copy.size() {
+        let mut half_edges: Vec<usize> = graph.half_edges(nodes[next]).collect();
+        half_edges.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        for node in half_edges
+            .into_iter()
+            .take(NEIGHBORS + meeting)
+            .map(|e| graph.target(e))
+        {
+            if numbers[node as usize] == OUTSIDE {
+                numbers[node as usize] = nodes.len() as Node;
+                nodes.push(node);
+            }
+        }
+        next += 1;
+    }
+    (nodes, numbers)
+}
