@@ -103,6 +103,7 @@ def test_names_come_back_as_written(sample, expected):
         "#node1\tscore\tnode2 / A\t1\tB / B\t2\tC",
         "#separator \\x09 / #fields\tts\tid.orig_h\tid.resp_h / #types / 1\tA\tB / 2\tB\tC",
         'source,target,message / A,B,"one / two, three" / B,C,',
+        '[{"t": 1, "to": "B", "from": "A"}, / {"t": 2, "to": "C", "from": "B"}]',
         '{"src": "A", "dst": "B"} /  / {"n": null, "dst": "C", "src": "B"}',
         '{"src": {"ip": "A"}, "dest": {"ip": "B"}} / {"src.ip": "B", "dest.ip": "C"}',
     ],
@@ -137,6 +138,9 @@ def test_a_file_as_people_save_it_is_the_clean_graph(sample, names):
         ("a pp b / b pp c / c pd a", "--source 1 --target 3"),
         ("1700000000 1 2 / 1700000001 3 4", "line 1.*--source"),
         ("id,kind,who,whom / 1,x,a,b", "cannot tell.*--source and --target"),
+        ("1,2.0 / 2,3.0", "2 and the other 2.0"),
+        (" / ".join(f"{row},hub,leaf{row}" for row in range(20)), "--source 2 --target 3"),
+        (" / ".join(f"{row},{row // 3},{row * 7 % 20}" for row in range(20)), "--source 2"),
         ("0,1 0,2 / 0,2 1,2", "--delimiter"),
         ("(0, 1) (0, 2) {} / (0, 2) (1, 2) {}", "--delimiter"),
         ("0,1,0 / 1,0,1 / 0,1,0", "adjacency matrix"),
@@ -228,6 +232,8 @@ def test_isolated_nodes_count_where_they_are_stated(sample, options, nodes, list
 def test_what_is_left_out_or_assumed_is_noted():
     assert "1 comment line in the form of an edge" in read("a b / #cats b").notes[0]
     assert "taken as a header" in read("person,friend / a,b").notes[0]
+    assert "taken as an edge" in read("foo,bar / a,b / b,c / c,a").notes[0]
+    assert "'BOB' and 'Bob'" in read("Ann Bob / BOB Ann").notes[0]
     assert "weights" in read("source,target,weight / a,b,2").notes[0]
     assert "directions" in read("% asym / 1 2").notes[0]
     assert read("# remark / source,target / a,b").notes == ()

@@ -82,6 +82,7 @@ def test_a_frame_is_read_by_its_column_names(frame, names):
     a, b, c = names
     edges = frame({"Weight": [1, 2, 3], "Target": [b, c, a], "Source": [a, b, b], "k": list("xyy")})
     assert tf.read_graph(edges) == tf.Graph([(a, b), (b, c)])
+    assert tf.read_graph(edges[1:2]) == tf.Graph([(b, c)])
     network = tf.read_graph(edges, layer_column="k")
     assert (network.layer_names, [layer.edges for layer in network.layers]) == (("x", "y"), [1, 2])
 

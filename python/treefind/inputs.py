@@ -11,11 +11,14 @@ from treefind.errors import InputError, ParameterError
 from treefind.graph import Graph
 from treefind.multilayer import Multilayer
 from treefind.reading.options import PathLike, ReadOptions, check_options
+from treefind.text import folded
 
 if TYPE_CHECKING:
     from treefind.reading.part import Part
 
 __all__ = ["GraphLike", "ReadOptions", "as_graph", "as_network", "read_graph"]
+
+MAX_COMPARED_NAMES = 100_000
 
 
 class _HasEdges(Protocol):
@@ -60,7 +63,7 @@ def read_graph(*paths: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
     graph = _apply_node_options(graph, options)
     if not graph.nodes and graph.readings:
         raise InputError(f"{graph.readings[0].file}: holds no edges")
-    return graph
+    return graph if graph is paths[0] else _noting_lookalikes(graph)
 
 
 def as_network(source: GraphLike, /, **options: Unpack[ReadOptions]) -> Graph:
@@ -137,4 +140,17 @@ def _apply_node_options(graph: Graph, options: ReadOptions) -> Graph:
         from treefind.reading.node_lists import drop_listed, read_node_list
 
         graph = drop_listed(graph, read_node_list(ignored, graph, options))
+    return graph
+
+
+def _noting_lookalikes(graph: Graph) -> Graph:
+    """Names are kept as written, though `Bob` and `BOB`, or `7` and `7.0`, are often one node."""
+    if not 0 < graph.nodes <= MAX_COMPARED_NAMES or graph.names([graph.nodes - 1])[0].isdigit():
+        return graph
+    first_spellings: dict[str, str] = {}
+    for name in graph.names():
+        if (first := first_spellings.setdefault(folded(name).removesuffix(".0"), name)) != name:
+            return graph.noting(
+                f"names such as {first!a} and {name!a} are taken as different nodes"
+            )
     return graph

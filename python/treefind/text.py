@@ -1,6 +1,7 @@
 """Keeps users' text as text, wherever it is shown."""
 
 import re
+import unicodedata
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r"(?!-[0-9.]+\Z)'*\s*[=+\-@\t\r]")
@@ -28,6 +29,11 @@ def spreadsheet_text(text: str) -> str:
     ["'=1+1", "''=1+1", '-5', 'a=b']
     """
     return "'" + text if _FORMULA.match(text) else text
+
+
+def folded(text: str) -> str:
+    """What is left of `text` without its letter case and the variants of Unicode."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
 
 
 def counted(count: int, noun: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from treefind.errors import InputError
-from treefind.reading.cells import column, is_count, is_number, is_time, shared, word
+from treefind.reading.cells import column, is_count, is_date, is_number, is_time, shared, word
 from treefind.reading.options import Column, ReadOptions
 from treefind.reading.source import Row
 from treefind.reading.vocabulary import is_measure, node_columns
@@ -116,8 +116,8 @@ def _refuse_if_doubtful(candidates: list[int], rows: list[Row], *, has_layers: b
         )
     if pair := _other_nodes(cells):
         raise InputError(
-            f"{line}: columns {pair[0]} and {pair[1]} have names in common, as columns of nodes "
-            f"do: pass --source {pair[0]} --target {pair[1]}. {otherwise}"
+            f"{line}: columns {pair[0]} and {pair[1]} look like the nodes: "
+            f"pass --source {pair[0]} --target {pair[1]}. {otherwise}"
         )
     for one, other in [(first, second), (second, first)]:
         if all(map(is_time, cells[one])) and not any(map(is_time, cells[other])):
@@ -125,9 +125,11 @@ def _refuse_if_doubtful(candidates: list[int], rows: list[Row], *, has_layers: b
 
 
 def _other_nodes(cells: dict[int, list[str]]) -> tuple[int, int] | None:
-    """Two columns that share names, where the first two do not."""
+    """Two columns that look more like the ends of edges than the first two do."""
     first, second, third, *_ = cells
     are_linked = shared(cells[first], cells[second]) > 0
+    if _follow_a_number(cells[first], cells[second], cells[third]):
+        return second, third
     for one, other in list(combinations(cells, 2))[1:]:
         names = {*cells[one], *cells[other]}
         if shared(cells[one], cells[other]) < 0.2 or len(names) < (3 if one <= second else 6):
@@ -136,12 +138,25 @@ def _other_nodes(cells: dict[int, list[str]]) -> tuple[int, int] | None:
             if not are_linked:
                 return one, other
         # Weights and ratings share values with numbered nodes too, so numbers need more evidence.
-        elif (one, other) == (second, third):
-            is_row_number = _is_counter(cells[first]) and 10 < len(names) < len(cells[first])
-            is_label = not are_linked and not all(map(is_count, cells[first]))
-            if is_row_number or (is_label and len(cells[first]) > 2):
+        elif (one, other) == (second, third) and not are_linked:
+            if len(cells[first]) > 2 and not all(map(is_count, cells[first])):
                 return one, other
     return None
+
+
+def _follow_a_number(first: list[str], second: list[str], third: list[str]) -> bool:
+    """Whether two columns of a kind stand after a row number, a layer or a time."""
+    if not all(map(_is_amount, first)) or len(set(third)) <= 10 or all(map(is_date, third)):
+        return False
+    if not any(map(_is_amount, second + third)):
+        return True
+    if not _is_counter(first) or not all(map(is_count, second + third)):
+        return False
+    # A path is two counters, and what follows them is a weight.
+    if _is_counter(second) and not _is_counter(third):
+        return False
+    is_same_kind = all(map(is_time, second)) == all(map(is_time, third))
+    return is_same_kind and 2 * max(map(int, third)) >= max(map(int, second))
 
 
 def _is_amount(cell: str) -> bool:
@@ -155,7 +170,7 @@ def _is_counter(cells: list[str]) -> bool:
 
 def _is_multiplex(cells: list[list[str]]) -> bool:
     """Whether a few layers, numbered from 0 or 1, stand before two columns of numbered nodes."""
-    if len(cells) > 4 or not all(is_count(cell) for part in cells[:3] for cell in part):
+    if not all(is_count(cell) for part in cells[:3] for cell in part):
         return False
     layers, sources, targets = ({int(cell) for cell in part} for part in cells[:3])
     loops = sum(map(str.__eq__, cells[1], cells[2]))
@@ -168,8 +183,11 @@ def _is_multiplex(cells: list[list[str]]) -> bool:
     ):
         return False
     overlap = len(sources & targets) / min(len(sources), len(targets))
-    if len(cells) == 3:
-        return 4 * len(layers) <= len(targets) and overlap >= 0.5
-    if all(map(is_time, cells[3])) or 3 * len(layers) > 2 * len(sources | targets):
+    are_few = 4 * len(layers) <= len(targets)
+    # The usual form has a weight as its fourth column. Any other needs more evidence.
+    if len(cells) != 4 or all(map(is_time, cells[3])):
+        is_star = len(layers) == 1 and len(sources) == len(cells[1])
+        return are_few and overlap >= 0.25 and not is_star
+    if 3 * len(layers) > 2 * len(sources | targets):
         return False
-    return 4 * len(layers) <= len(targets) or (len(layers) <= len(targets) and overlap > 0)
+    return are_few or (len(layers) <= len(targets) and overlap > 0)

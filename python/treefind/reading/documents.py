@@ -13,6 +13,7 @@ from treefind import _core
 from treefind.errors import InputError
 from treefind.graph import Graph, Reading
 from treefind.names import name_set
+from treefind.reading.columns import choose_columns
 from treefind.reading.objects import from_igraph
 from treefind.reading.options import ReadOptions
 from treefind.reading.part import DIRECTIONS, Part
@@ -72,6 +73,14 @@ def read_lgl(source: Source, options: ReadOptions) -> Part:
 def _parse(content: bytes, kind: str, reader: str, **settings: Any) -> Any:
     import igraph
 
+    try:
+        if not re.match(rb"(?i)<\?xml[^>]*encoding=.(?!utf-8)", content):
+            content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"line {line} is not UTF-8: pass the file's --encoding, such as windows-1252"
+        ) from None
     # igraph reads only from a real file.
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         path = os.path.join(folder, "graph")
@@ -82,10 +91,8 @@ def _parse(content: bytes, kind: str, reader: str, **settings: Any) -> Any:
         except (igraph.InternalError, NotImplementedError, OverflowError) as error:
             cause = re.sub(r"^Error at \S+ |\s*-- .*$", "", " ".join(str(error).split()))
             raise InputError(f"is not valid {kind}: {cause}") from None
-        except (UnicodeError, SystemError):
-            raise InputError(
-                "is not UTF-8: pass the file's --encoding, such as windows-1252"
-            ) from None
+        except UnicodeError:  # igraph's complaint quotes half a character
+            raise InputError(f"is not valid {kind}") from None
     return graph
 
 
@@ -113,18 +120,18 @@ def _are_names(values: list[Any]) -> bool:
 def read_json(source: Source, options: ReadOptions) -> Part:
     """The node-link form of networkx, D3 and treefind, or a bare list of edges."""
     try:
-        document = json.loads(source.all(), parse_float=str)
+        document = json.loads(source.all(), parse_float=str, parse_int=str)
         if isinstance(document, list):
             document = {"edges": document}
         links = document["edges" if "edges" in document else "links"]
-        keys = [options.get("source") or "source", options.get("target") or "target"]
+        keys = _end_keys(links[0], options) if links and isinstance(links[0], dict) else []
         pairs = [link[:2] if isinstance(link, list) else [link[k] for k in keys] for link in links]
         nodes = document.get("nodes")
         if nodes is not None:
             nodes = [node["id"] if isinstance(node, dict) else node for node in nodes]
-    except (ValueError, RecursionError) as error:
+    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"is neither JSON nor JSON Lines: {error}") from None
-    except (KeyError, TypeError):
+    except (LookupError, TypeError):
         raise InputError(
             'is JSON, but not of the form {"nodes": [{"id": ...}], "edges": [{"source": ..., '
             '"target": ...}]}: save it so, or as a table of edges'
@@ -135,3 +142,9 @@ def read_json(source: Source, options: ReadOptions) -> Part:
     reading = Reading(source.name, "node-link JSON", source.core.compression)
     graph = graph.noting(*[DIRECTIONS] * (document.get("directed") is True))
     return Part(graph.replace(readings=(reading,)))
+
+
+def _end_keys(link: dict[str, Any], options: ReadOptions) -> list[str]:
+    keys = list(link)
+    columns = choose_columns(keys, [], options)
+    return [keys[columns.source], keys[columns.target]]

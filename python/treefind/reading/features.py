@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from treefind.errors import InputError
 from treefind.reading.cells import MISSING
 from treefind.reading.matrices import check_cells
+from treefind.text import folded
 
 MAX_CATEGORIES = 1000
 
 _GAPS = str.maketrans("−", "-", " '’\u00a0\u202f")
 _FORMS = {
     point: re.compile(
-        rf"[-+]?(?=.*\d)(\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{point}]\d*)?([eE][-+]?\d+)?%?"
+        rf"[-+]?(?=[.,]?\d)(\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{point}]\d*)?([eE][-+]?\d+)?%?"
     )
     for point, group in (".,", ",.")
 }
@@ -116,12 +117,13 @@ def _parse(name: str, cells: list[str], point: str, places: list[str]) -> NDArra
 
 def _indicators(name: str, cells: list[str], before: int) -> dict[str, NDArray[np.float64]]:
     """A column of 0 and 1 for each category, or none for what is a second name, say."""
-    levels = sorted({cell for cell in cells if not _is_missing(cell)})
+    spellings = {cell: folded(cell) for cell in set(cells) if not _is_missing(cell)}
+    levels = sorted(set(spellings.values()))
     if len(levels) > min(MAX_CATEGORIES, max(len(cells) // 2, 20)):
         return {}
     check_cells(len(cells), before + len(levels))
     numbers = {level: number for number, level in enumerate(levels)}
-    codes = np.array([numbers.get(cell, -1) for cell in cells])
+    codes = np.array([numbers[spellings[cell]] if cell in spellings else -1 for cell in cells])
     return {
         f"{name}={level}": np.where(codes < 0, np.nan, codes == number)
         for level, number in numbers.items()

@@ -105,6 +105,10 @@ def _from_columns(frame: Any, names: list[str], columns: Columns) -> Part:
         for role, at in columns.roles.items()
     }
     ends = [series["source"], series["target"]]
+    notes = ignored_columns(names, len(names), columns)
+    if "layer" not in series and (first := _packed(ends[0])) and (second := _packed(ends[1])):
+        graph = Graph.built(_core.from_packed(first, second), lists_isolated=False)
+        return Part(graph.noting(*notes))
     if all(_holds_integers(end) for end in ends):
         labels, pairs = None, np.column_stack([np.asarray(end, np.int64) for end in ends])
     else:
@@ -117,7 +121,7 @@ def _from_columns(frame: Any, names: list[str], columns: Columns) -> Part:
         built = _core.from_positions(labels, pairs.astype(np.uint32, copy=False).ravel())
         return Graph.built(built, lists_isolated=False)
 
-    graph = build(pairs).noting(*ignored_columns(names, len(names), columns))
+    graph = build(pairs).noting(*notes)
     if "layer" not in series:
         return Part(graph)
     layers, codes = _encode(series["layer"])
@@ -127,10 +131,33 @@ def _from_columns(frame: Any, names: list[str], columns: Columns) -> Part:
     return Part(graph, {name: build(pairs[codes == layers.index(name)]) for name in order})
 
 
+def _type_name(series: Any) -> str:
+    return str(series.type if library_of(series) == "pyarrow" else series.dtype).lower()
+
+
+def _packed(series: Any) -> tuple[bytes, NDArray[np.int64]] | None:
+    """A full column of text as one string and the offsets of its names, if it is stored so."""
+    if not len(series) or not _type_name(series).startswith(("str", "large_str")):
+        return None
+    if library_of(series) == "polars":
+        text = series.str.join("").cast(bytes).item()
+        starts = np.cumsum(np.r_[0, series.str.len_bytes().fill_null(0).to_numpy()], dtype=np.int64)
+    elif getattr(getattr(series, "dtype", None), "storage", "pyarrow") == "pyarrow":
+        import pyarrow
+
+        column = pyarrow.chunked_array(series).cast(pyarrow.large_string()).fill_null("")
+        array = pyarrow.concat_arrays(column.chunks)
+        _, offsets, data = array.buffers()
+        starts = np.frombuffer(offsets, np.int64, len(array) + 1)
+        text = data[: starts[-1]].to_pybytes()
+    else:
+        return None
+    return (text, starts) if np.diff(starts).all() else None
+
+
 def _holds_integers(series: Any) -> bool:
     """Whether all values fit an int64. A missing value makes an array of floats."""
-    kind = str(getattr(series, "dtype", None) or series.type).lower()
-    return "int" in kind and np.can_cast(np.asarray(series).dtype, np.int64)
+    return "int" in _type_name(series) and np.can_cast(np.asarray(series).dtype, np.int64)
 
 
 def _encode(series: Any) -> tuple[list[str], NDArray[np.uint32]]:

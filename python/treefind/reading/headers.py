@@ -14,7 +14,9 @@ from treefind.reading.source import Row, split
 from treefind.reading.vocabulary import is_measure, is_surely_header, is_title, node_columns
 
 MAX_TITLE_ROWS = 12
-OWN_OPENING = re.compile(rb"# Nodes: \d+\n# source([ \t])target\n")
+
+_MARKED = re.compile(r"[\d@]").search
+_OWN_OPENING = re.compile(rb"# Nodes: \d+\n# source([ \t])target\n")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Table:
 
 def find_table(text: bytes, options: ReadOptions) -> Table:
     comments = comment_marks(options)
-    if options.get("delimiter") is None and comments and (own := OWN_OPENING.match(text)):
+    if options.get("delimiter") is None and comments and (own := _OWN_OPENING.match(text)):
         delimiter = given_delimiter(own[1].decode())
         rows = split(text, delimiter, comments)
         return Table(delimiter, rows, ["source", "target"], is_commented=True)
@@ -156,10 +158,10 @@ def _under_unknown_header(table: Table, *, is_certain: bool) -> Table:
         return table
     line, shown = first.line, ", ".join(map(repr, first.cells[:2]))
     titles = sum(is_title(cell) or is_measure(cell) for cell in first.cells if cell)
-    if titles >= 2 or (len(rest) >= 10 and _has_other_shape(first, rest)):
+    if titles >= 2 or (len(rest) >= 5 and _has_other_shape(first, rest)):
         note = f"line {line} ({shown}) was taken as a header: pass --no-header if it is an edge"
         return replace(_headed(table, start), notes=[note])
-    if table.delimiter and len(rest) >= 10 and 2 * len(seen) < seen.total():
+    if len(seen) < seen.total() and len(rest) >= 3 and not any(map(_MARKED, first.cells)):
         note = f"line {line} ({shown}) was taken as an edge: pass --header if it is a header"
         return replace(table, notes=[note])
     return table
@@ -190,10 +192,11 @@ def _has_other_types(first: Row, rest: list[Row]) -> bool:
 
 
 def _has_other_shape(first: Row, rest: list[Row]) -> bool:
-    """Whether all names but the first two hold a digit or an @, as hosts and addresses do."""
-    marked = re.compile(r"[\d@]").search
-    names = column(rest, 0) + column(rest, 1)
-    return not any(map(marked, first.cells[:2])) and all(map(marked, names))
+    """Whether all names but the first two are like hosts or addresses, or more than a letter."""
+    ends, names = first.cells[:2], column(rest, 0) + column(rest, 1)
+    if all(len(end) == 1 and end.isascii() for end in ends):
+        return all(len(name) > 1 for name in names)
+    return not any(map(_MARKED, ends)) and all(map(_MARKED, names))
 
 
 def _with_row_names(table: Table) -> Table:

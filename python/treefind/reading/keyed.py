@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from statistics import median_low
 
 from treefind import _core
 from treefind.errors import InputError
@@ -40,7 +41,7 @@ def read_keyed(source: Source, graph: Graph, options: ReadOptions, kind: str) ->
     comments = comment_marks(options)
     ways = splittings(source.head, comments)
     by_blanks = ways.pop(None)
-    ways = {way: rows for way, rows in ways.items() if rows and len(rows[-1].cells) > 1}
+    ways = {way: rows for way, rows in ways.items() if _is_table(rows)}
     ways |= {_WHOLE_LINE: split(source.head, _WHOLE_LINE, comments), None: by_blanks}
     known = {way: _known_by_column(rows, graph) for way, rows in ways.items()}
     delimiter = max(ways, key=lambda way: max(known[way]))
@@ -67,6 +68,10 @@ def is_key_title(cell: str) -> bool:
     return is_title(cell) or word(cell) in ("", "label", "key", "index", "vertices", "nodelist")
 
 
+def _is_table(rows: list[Row]) -> bool:
+    return any(len(row.cells) > 1 for row in rows[len(rows) // 2 :])
+
+
 def _known_by_column(rows: list[Row], graph: Graph) -> list[int]:
     """How many different nodes of the graph each of the first columns names."""
     return [len({*graph.numbers(column(rows, at))} - {None}) for at in range(_KEY_COLUMNS)]
@@ -75,7 +80,7 @@ def _known_by_column(rows: list[Row], graph: Graph) -> list[int]:
 def _first_data_row(rows: list[Row], graph: Graph, key: int) -> int:
     """Titles and a header can only stand above the first name of a node."""
     later = rows[len(rows) // 2 :]
-    width = min(filled(row.cells) for row in later)
+    width = median_low(filled(row.cells) for row in later)
     are_numbers = [all(map(is_number, column(later, at) or [""])) for at in range(min(width, 50))]
     are_counts = all(map(is_count, column(later, key)))
     start = 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import warnings
 from typing import Any
 
 import numpy as np
@@ -96,7 +97,8 @@ def load(source: Source, kind: str) -> Any:
     """The dense or sparse matrix in a file of the kind `mtx`, `npy` or `npz`."""
     content = source.all()
     try:
-        return _load_matrix_market(content) if kind == "mtx" else _load_numpy(content)
+        with warnings.catch_warnings(action="ignore"):
+            return _load_matrix_market(content) if kind == "mtx" else _load_numpy(content)
     except InputError:
         raise
     except Exception as error:  # each library has several kinds for a damaged file

@@ -36,6 +36,8 @@ def read_node_list(given: Any, graph: Graph, options: ReadOptions) -> NodeList:
 
 def add_listed(graph: Graph, listed: NodeList) -> Graph:
     names = _core.Names(listed.names)
+    if not names:
+        raise InputError("--node-list is empty")
     unlisted = graph.name_set.without(names)
     if graph.nodes and len(unlisted) == graph.nodes:
         raise InputError(

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import Any
 
 from treefind.errors import InputError
@@ -44,6 +45,7 @@ def read_table(source: Source, options: ReadOptions) -> Part:
         _refuse_other_shapes(table)
     columns = choose_columns(header, rows, options)
     ends = [columns.source, columns.target]
+    _refuse_mixed_numbers(rows, ends)
     width = max(len(header) if header else _usual_width(rows), max(columns.roles.values()) + 1)
     remarks = b"\n".join(re.findall(rb"(?m)^[#%].*", source.head[:4096]))
     layout = Layout(
@@ -158,6 +160,18 @@ def _usual_width(rows: list[Row]) -> int:
         for _, cells in rows
     )
     return min(widths, key=lambda width: (-widths[width], width), default=2)
+
+
+def _refuse_mixed_numbers(rows: list[Row], ends: list[int]) -> None:
+    """pandas turns a column of ids into floats, and then no target would meet its source."""
+    for whole, pointed in permutations(column(rows, end) for end in ends):
+        are_pointed = all(cell.endswith(".0") for cell in pointed)
+        twins = {cell[:-2] for cell in pointed}.intersection(whole)
+        if are_pointed and twins and all(map(is_count, whole)):
+            raise InputError(
+                f"one column has the node {min(twins)} and the other {min(twins)}.0: write both "
+                "columns as integers"
+            )
 
 
 def _refuse_other_shapes(table: Table) -> None:

@@ -2,7 +2,7 @@
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyBytes;
 use treefind_core::Node;
 use treefind_core::graph::{EdgeList, MAX_EDGES, MAX_NODES, Named};
@@ -21,10 +21,6 @@ pub fn built(named: Named) -> Built {
     (Graph(named.graph), Names(named.names), named.loops, repeats)
 }
 
-fn texts(names: &[PyBackedStr]) -> Vec<&str> {
-    names.iter().map(|name| &**name).collect()
-}
-
 #[pyfunction]
 fn from_numbers(py: Python<'_>, ends: PyReadonlyArray1<'_, i64>) -> PyResult<Built> {
     let ends = ends.as_slice()?;
@@ -33,7 +29,25 @@ fn from_numbers(py: Python<'_>, ends: PyReadonlyArray1<'_, i64>) -> PyResult<Bui
 
 #[pyfunction]
 fn from_names(py: Python<'_>, ends: Vec<PyBackedStr>) -> PyResult<Built> {
-    run(py, |_| Named::from_names(&texts(&ends)).map(built))
+    run(py, |_| {
+        Named::from_names(ends.len() / 2, |at| &ends[at]).map(built)
+    })
+}
+
+/// A column of names as Arrow holds it: their text, and where each starts, and the last ends.
+type Packed<'py> = (PyBackedBytes, PyReadonlyArray1<'py, i64>);
+
+#[pyfunction]
+fn from_packed(py: Python<'_>, sources: Packed<'_>, targets: Packed<'_>) -> PyResult<Built> {
+    let starts = [sources.1.as_slice()?, targets.1.as_slice()?];
+    let texts = [str::from_utf8(&sources.0)?, str::from_utf8(&targets.0)?];
+    let end = |at: usize| {
+        let (side, row) = (at % 2, at / 2);
+        &texts[side][starts[side][row] as usize..starts[side][row + 1] as usize]
+    };
+    run(py, |_| {
+        Named::from_names(starts[0].len() - 1, end).map(built)
+    })
 }
 
 #[pyfunction]
@@ -43,9 +57,7 @@ fn from_positions(
     ends: PyReadonlyArray1<'_, u32>,
 ) -> PyResult<Built> {
     let ends = ends.as_slice()?;
-    run(py, |_| {
-        Named::from_positions(&texts(&names), ends).map(built)
-    })
+    run(py, |_| Named::from_positions(&names, ends).map(built))
 }
 
 /// The edges of all `parts` on the nodes `names`. A lone part may lose nodes, with their edges.
@@ -89,6 +101,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_EDGES", MAX_EDGES)?;
     module.add_function(wrap_pyfunction!(from_numbers, module)?)?;
     module.add_function(wrap_pyfunction!(from_names, module)?)?;
+    module.add_function(wrap_pyfunction!(from_packed, module)?)?;
     module.add_function(wrap_pyfunction!(from_positions, module)?)?;
     module.add_function(wrap_pyfunction!(join, module)?)?;
     module.add_function(wrap_pyfunction!(write_edge_list, module)?)

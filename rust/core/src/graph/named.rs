@@ -40,24 +40,25 @@ impl Named {
     /// From edges whose ends are named by integers.
     pub fn from_numbers(ends: &[i64]) -> Result<Self> {
         check_listed(ends.len() / 2)?;
-        let (names, ends) = number(ends, |batch, &end| batch.push_number(end))?;
+        let (names, ends) = number(ends.len(), |batch, at| batch.push_number(ends[at]))?;
         Ok(Self::new(names, ends))
     }
 
     /// From edges whose ends are positions in `names`. Every name becomes a node.
-    pub fn from_positions(names: &[&str], ends: &[u32]) -> Result<Self> {
+    pub fn from_positions(names: &[impl AsRef<str> + Sync], ends: &[u32]) -> Result<Self> {
         check_listed(ends.len() / 2)?;
-        let (names, numbers) = number(names, |batch, name| batch.push(name.as_bytes()))?;
+        let push = |batch: &mut Pending, at: usize| batch.push(names[at].as_ref().as_bytes());
+        let (names, numbers) = number(names.len(), push)?;
         let numbers = numbers.concat();
         let renumber = |ends: &[u32]| ends.iter().map(|&end| numbers[end as usize]).collect();
         let ends = ends.par_chunks(BATCH_NAMES).map(renumber).collect();
         Ok(Self::new(names, ends))
     }
 
-    /// From edges whose ends are named by text.
-    pub fn from_names(ends: &[&str]) -> Result<Self> {
-        check_listed(ends.len() / 2)?;
-        let (names, ends) = number(ends, |batch, name| batch.push(name.as_bytes()))?;
+    /// From edges whose ends are named by text: edge `i` joins `end(2 * i)` and `end(2 * i + 1)`.
+    pub fn from_names<'a>(edges: usize, end: impl Fn(usize) -> &'a str + Sync) -> Result<Self> {
+        check_listed(edges)?;
+        let (names, ends) = number(2 * edges, |batch, at| batch.push(end(at).as_bytes()))?;
         Ok(Self::new(names, ends))
     }
 }
@@ -71,18 +72,19 @@ pub(crate) fn check_listed(edges: usize) -> Result<()> {
     Ok(())
 }
 
-fn number<T: Sync>(
-    items: &[T],
-    push: impl Fn(&mut Pending, &T) + Sync,
+/// Numbers `count` names, each of which `push` adds to a batch by its position.
+fn number(
+    count: usize,
+    push: impl Fn(&mut Pending, usize) + Sync,
 ) -> Result<(Names, Vec<Vec<u32>>)> {
     let interner = Interner::default();
-    let resolve = |batch: &mut Pending, items: &[T]| {
-        items.iter().for_each(|item| push(batch, item));
+    let resolve = |batch: &mut Pending, start: usize| {
+        (start..count.min(start + BATCH_NAMES)).for_each(|at| push(batch, at));
         interner.resolve(batch)
     };
-    let batches = items
-        .par_chunks(BATCH_NAMES)
-        .map_init(Pending::default, resolve);
-    let mut ids = batches.collect::<Result<Vec<_>>>()?;
+    let starts = (0..count).into_par_iter().step_by(BATCH_NAMES);
+    let mut ids = starts
+        .map_init(Pending::default, resolve)
+        .collect::<Result<Vec<_>>>()?;
     Ok((interner.finish(&mut ids)?, ids))
 }
