@@ -59,7 +59,8 @@ class Commands(click.Group):
             ctx.exit(130)
         except OSError as error:
             # Python would try to flush the rest once more as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if sys.stdout is sys.__stdout__:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             if not isinstance(error, BrokenPipeError):
                 raise Failure(f"{error.filename or 'the output'}: {error.strerror}") from error
             # A reader that has seen enough, such as `head`, changes no verdict.

@@ -93,6 +93,9 @@ def test_names_come_back_as_written(sample, expected):
         ",source,target / 0,A,B / 1,B,C",
         ",0,1 / 0,A,B / 1,B,C",
         "from, to / A B / B C",
+        "A B\t0.5 / B C\t1.5",
+        "Rows,2 / source,target / A,B / B,C",
+        "SUID,interaction,shared name / 7,pp,A (pp) B / 8,binds to,B (binds to) C",
         "source,target / A,B / \ufeffsource,target / B,C",
         "A,B / B,C / source,target",
         "ts,src_port,src_ip,dst_port,dst_ip / 1,80,A,81,B / 2,80,B,82,C",
@@ -138,6 +141,13 @@ def test_a_file_as_people_save_it_is_the_clean_graph(sample, names):
         ("a pp b / b pp c / c pd a", "--source 1 --target 3"),
         ("1700000000 1 2 / 1700000001 3 4", "line 1.*--source"),
         ("id,kind,who,whom / 1,x,a,b", "cannot tell.*--source and --target"),
+        ("1 -> 2 / 3 -> 4", "--source 1 --target 3"),
+        ("1 pp 2 / 2 pp 3 / 3 pp 1", "--source 1 --target 3"),
+        ("2024-01-01 10:00:00 a b", "looks like a time"),
+        ("Jan 1 host sshd ann bob / Jan 1 host sshd bob eve", "--source"),
+        ("Id,Label / 1,Ann / 2,Bob", "--node-list"),
+        ("5 8 / 1 2 / 1 3 / 1 4 / 1 5 / 2 3 / 2 4 / 2 5 / 3 4", "--header --nodes 5"),
+        ("[1, 2] / [2, 3]", "brackets"),
         ("1,2.0 / 2,3.0", "2 and the other 2.0"),
         (" / ".join(f"{row},hub,leaf{row}" for row in range(20)), "--source 2 --target 3"),
         (" / ".join(f"{row},{row // 3},{row * 7 % 20}" for row in range(20)), "--source 2"),
@@ -276,5 +286,5 @@ def test_a_huge_hub_loads():
 
 def test_several_files_are_one_graph():
     first, second = io.StringIO("a b\nb c\n"), io.StringIO("target,source\nc,b\nd,c\n")
-    graph = tf.read_graph(first, second)
+    graph = tf.read_graph(first, second, io.StringIO(""))
     assert (edges(graph), graph.repeats_dropped) == ({"a-b", "b-c", "c-d"}, 1)

@@ -68,6 +68,11 @@ def test_names_missing_on_either_side_are_counted():
     assert pickle.loads(pickle.dumps(network)) == network
 
 
+def test_named_nodes_count_towards_a_stated_number():
+    network = tf.Multilayer([file("# Nodes: 3 / a b")], file("node,x / a,1 / b,2 / c,3"))
+    assert network.names() == ["a", "b", "c"]
+
+
 def test_numbers_can_be_categories():
     network = tf.Multilayer(LAYERS, file("node,office / a,1 / b,3 / c,1"), categorical="Office")
     assert network.feature_names == ("office=1", "office=3")

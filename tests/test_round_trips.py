@@ -3,13 +3,16 @@
 import contextlib
 import io
 import itertools
+import json
 import pickle
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import treefind as tf
+from treefind.cli import main
 from treefind.text import spreadsheet_text
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -66,6 +69,25 @@ def test_any_graph_survives_writing_and_reading(tmp_path_factory, extension, gra
     tf.write_graph(graph, path)
     escape = {"csv": spreadsheet_text, "graphml": as_xml}.get(extension, str)
     assert tf.read_graph(path) == renamed(graph, escape)
+
+
+@pytest.mark.parametrize("nodes", [None, 4, 5])
+def test_an_edge_list_keeps_whether_the_isolated_nodes_are_known(tmp_path, nodes):
+    graph = tf.Graph([(0, 1), (1, 2), (3, 3)], nodes)
+    tf.write_graph(graph, tmp_path / "graph")
+    again = tf.read_graph(tmp_path / "graph")
+    assert (again, again.lists_isolated) == (graph, nodes is not None)
+
+
+def test_the_order_of_lines_does_not_change_the_output():
+    ring = [f"n{node} n{(node + 1) % 30}\n" for node in range(30)]
+    command = ["reconstruct", "-", "--shape", "path", "--size", "5", "--assume-present", "--json"]
+    first, second = (
+        CliRunner().invoke(main, [*command, "--null", "er"], input="".join(lines)).stdout
+        for lines in (ring, ring[1:] + ring[:1])
+    )
+    assert first == second
+    assert len(json.loads(first)["nodes"]) == 5
 
 
 @quick

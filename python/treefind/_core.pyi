@@ -44,14 +44,18 @@ MAX_EDGES: int
 def from_numbers(ends: NDArray[np.int64]) -> tuple[Graph, Names, int, int]: ...
 def from_names(ends: Sequence[str]) -> tuple[Graph, Names, int, int]: ...
 def from_packed(
-    sources: tuple[bytes, NDArray[np.int64]], targets: tuple[bytes, NDArray[np.int64]]
+    sources: tuple[str, NDArray[np.int64]], targets: tuple[str, NDArray[np.int64]]
 ) -> tuple[Graph, Names, int, int]: ...
 def from_positions(
     names: Sequence[str], ends: NDArray[np.uint32]
 ) -> tuple[Graph, Names, int, int]: ...
 def join(parts: Sequence[tuple[Graph, Names]], names: Names) -> Graph: ...
 def write_edge_list(
-    graph: Graph, names: Names, delimiter: str | None, write: Callable[[bytes], object]
+    graph: Graph,
+    names: Names,
+    lists_isolated: bool,
+    delimiter: str | None,
+    write: Callable[[bytes], object],
 ) -> None: ...
 
 # read

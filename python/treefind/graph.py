@@ -103,11 +103,12 @@ class Graph:
                 f"treefind takes up to {_core.MAX_NODES} and {_core.MAX_EDGES}"
             )
         core = _core.join([(graph.core, graph.name_set) for graph in graphs], names)
+        listing = [graph.nodes for graph in graphs if graph.lists_isolated]
         loops = sum(graph.loops_dropped for graph in graphs)
         repeats = sum(graph.repeats_dropped for graph in graphs) + listed - core.edge_count
         return Graph.built(
             (core, names, loops, repeats),
-            lists_isolated=any(graph.lists_isolated for graph in graphs),
+            lists_isolated=len(listing) == len(graphs) or len(names) in listing,
             readings=tuple(reading for graph in graphs for reading in graph.readings),
         ).noting(*(note for graph in graphs for note in graph.notes))
 

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, Unpack
 
-from treefind import _core
 from treefind.errors import InputError, ParameterError
 from treefind.graph import Graph
 from treefind.multilayer import Multilayer
@@ -57,13 +56,12 @@ def read_graph(*paths: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
     if sum(isinstance(file, str) and file == "-" for file in files) > 1:
         raise ParameterError("- is given twice, but standard input can be read only once")
     if len(paths) == 1 and isinstance(paths[0], Graph) and not _has_layers(options):
-        graph = paths[0]
-    else:
-        graph = _join([_read_part(path, options) for path in paths], options)
-    graph = _apply_node_options(graph, options)
-    if not graph.nodes and graph.readings:
-        raise InputError(f"{graph.readings[0].file}: holds no edges")
-    return graph if graph is paths[0] else _noting_lookalikes(graph)
+        return _apply_node_options(paths[0], 0, options)
+    parts = [_read_part(path, options) for path in paths]
+    graph, declared = _join(parts, options), max(part.declared_nodes for part in parts)
+    if graph.readings and not graph.nodes and not declared:
+        raise InputError(f"{graph.readings[0].file}: is empty, or holds no edges")
+    return _noting_lookalikes(_apply_node_options(graph, declared, options))
 
 
 def as_network(source: GraphLike, /, **options: Unpack[ReadOptions]) -> Graph:
@@ -105,13 +103,6 @@ def _read_part(source: Any, options: ReadOptions) -> Part:
 
 def _join(parts: Sequence[Part], options: ReadOptions) -> Graph:
     graph = Graph.joined([part.graph for part in parts])
-    declared = max(part.declared_nodes for part in parts)
-    if declared > _core.MAX_NODES:
-        raise InputError(f"a `# Nodes:` line is above the limit of {_core.MAX_NODES} nodes")
-    # An option that gives the nodes overrides what a file says of them.
-    is_overridden = options.get("nodes") is not None or options.get("node_list") is not None
-    if declared > graph.nodes and not is_overridden:
-        graph = graph.padded(declared)
     if not _has_layers(options):
         return graph
     members: dict[str, list[Graph]] = {}
@@ -123,7 +114,8 @@ def _join(parts: Sequence[Part], options: ReadOptions) -> Graph:
     return Multilayer.of(graph, {name: Graph.joined(same) for name, same in members.items()})
 
 
-def _apply_node_options(graph: Graph, options: ReadOptions) -> Graph:
+def _apply_node_options(graph: Graph, declared: int, options: ReadOptions) -> Graph:
+    """`declared` is the count of a `# Nodes:` line. An option that gives the nodes overrides it."""
     listed = None
     if (node_list := options.get("node_list")) is not None:
         from treefind.reading.node_lists import add_listed, read_node_list
@@ -136,6 +128,8 @@ def _apply_node_options(graph: Graph, options: ReadOptions) -> Graph:
         graph = graph.with_covariates(read_covariates(graph, listed, options))
     if (nodes := options.get("nodes")) is not None:
         graph = graph.padded(nodes)
+    elif listed is None and declared > graph.nodes:
+        graph = graph.padded(declared)
     if (ignored := options.get("ignore_nodes")) is not None:
         from treefind.reading.node_lists import drop_listed, read_node_list
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from treefind.errors import InputError
-from treefind.reading.cells import column, is_count, is_date, is_number, is_time, shared, word
+from treefind.reading import doubts
+from treefind.reading.cells import column, is_count, word
 from treefind.reading.options import Column, ReadOptions
 from treefind.reading.source import Row
 from treefind.reading.vocabulary import is_measure, node_columns
 from treefind.text import some
-
-_PICK = "pass --source and --target"
 
 
 @dataclass(frozen=True)
@@ -77,9 +76,9 @@ def choose_columns(header: list[str] | None, rows: list[Row], options: ReadOptio
     is_guess = len(named) < (source is None) + (target is None)
     candidates = _likely_nodes(free, header, rows) if is_guess else named
     if source is None and target is None and is_guess:
-        _refuse_if_doubtful(candidates, rows, has_layers=layer is not None)
+        doubts.refuse_other_columns(candidates, rows, header, has_layers=layer is not None)
     if len(candidates) < (source is None) + (target is None):
-        raise InputError(f"there are no two columns left for the nodes: {_PICK}")
+        raise InputError(f"there are no two columns left for the nodes: {doubts.PICK}")
     if source is None:
         source = candidates.pop(0)
     if target is None:
@@ -97,97 +96,5 @@ def _likely_nodes(free: list[int], header: list[str] | None, rows: list[Row]) ->
     names = dict(enumerate(header))
     likely = [at for at in free if not is_measure(names.get(at, ""))]
     if len(likely) < 2 or (len(likely) > 2 and likely[:2] != free[:2]):
-        raise InputError(f"cannot tell which of {some(header, 30)} are the nodes: {_PICK}")
+        raise InputError(f"cannot tell which of {some(header, 30)} are the nodes: {doubts.PICK}")
     return likely
-
-
-def _refuse_if_doubtful(candidates: list[int], rows: list[Row], *, has_layers: bool) -> None:
-    """The first two columns are the nodes, unless the values say that others may be."""
-    cells = {at + 1: values for at in candidates[:12] if (values := column(rows, at))}
-    if len(cells) < 3:
-        return
-    first, second, third, *_ = cells
-    line = f"line {rows[0].line}"
-    otherwise = f"If the nodes do come first, pass --source {first} --target {second}"
-    if not has_layers and _is_multiplex(list(cells.values())):
-        raise InputError(
-            f"{line}: the columns look like `layer node node`: pass --layer-column {first}, or "
-            f"--source {second} --target {third} for all layers as one graph. {otherwise}"
-        )
-    if pair := _other_nodes(cells):
-        raise InputError(
-            f"{line}: columns {pair[0]} and {pair[1]} look like the nodes: "
-            f"pass --source {pair[0]} --target {pair[1]}. {otherwise}"
-        )
-    for one, other in [(first, second), (second, first)]:
-        if all(map(is_time, cells[one])) and not any(map(is_time, cells[other])):
-            raise InputError(f"{line}: column {one} looks like a time, not a node: {_PICK}")
-
-
-def _other_nodes(cells: dict[int, list[str]]) -> tuple[int, int] | None:
-    """Two columns that look more like the ends of edges than the first two do."""
-    first, second, third, *_ = cells
-    are_linked = shared(cells[first], cells[second]) > 0
-    if _follow_a_number(cells[first], cells[second], cells[third]):
-        return second, third
-    for one, other in list(combinations(cells, 2))[1:]:
-        names = {*cells[one], *cells[other]}
-        if shared(cells[one], cells[other]) < 0.2 or len(names) < (3 if one <= second else 6):
-            continue
-        if not all(_is_amount(name) for name in names):
-            if not are_linked:
-                return one, other
-        # Weights and ratings share values with numbered nodes too, so numbers need more evidence.
-        elif (one, other) == (second, third) and not are_linked:
-            if len(cells[first]) > 2 and not all(map(is_count, cells[first])):
-                return one, other
-    return None
-
-
-def _follow_a_number(first: list[str], second: list[str], third: list[str]) -> bool:
-    """Whether two columns of a kind stand after a row number, a layer or a time."""
-    if not all(map(_is_amount, first)) or len(set(third)) <= 10 or all(map(is_date, third)):
-        return False
-    if not any(map(_is_amount, second + third)):
-        return True
-    if not _is_counter(first) or not all(map(is_count, second + third)):
-        return False
-    # A path is two counters, and what follows them is a weight.
-    if _is_counter(second) and not _is_counter(third):
-        return False
-    is_same_kind = all(map(is_time, second)) == all(map(is_time, third))
-    return is_same_kind and 2 * max(map(int, third)) >= max(map(int, second))
-
-
-def _is_amount(cell: str) -> bool:
-    return is_number(cell) and cell.count(".") < 2
-
-
-def _is_counter(cells: list[str]) -> bool:
-    start = int(cells[0]) if is_count(cells[0]) else 0
-    return cells == [str(start + row) for row in range(len(cells))]
-
-
-def _is_multiplex(cells: list[list[str]]) -> bool:
-    """Whether a few layers, numbered from 0 or 1, stand before two columns of numbered nodes."""
-    if not all(is_count(cell) for part in cells[:3] for cell in part):
-        return False
-    layers, sources, targets = ({int(cell) for cell in part} for part in cells[:3])
-    loops = sum(map(str.__eq__, cells[1], cells[2]))
-    if (
-        min(layers) > 1
-        or max(layers) - min(layers) >= len(layers)
-        or 10 * loops > len(cells[1])
-        or 3 * len(targets) < len(sources)
-        or any(map(is_time, cells[2]))
-    ):
-        return False
-    overlap = len(sources & targets) / min(len(sources), len(targets))
-    are_few = 4 * len(layers) <= len(targets)
-    # The usual form has a weight as its fourth column. Any other needs more evidence.
-    if len(cells) != 4 or all(map(is_time, cells[3])):
-        is_star = len(layers) == 1 and len(sources) == len(cells[1])
-        return are_few and overlap >= 0.25 and not is_star
-    if 3 * len(layers) > 2 * len(sources | targets):
-        return False
-    return are_few or (len(layers) <= len(targets) and overlap > 0)

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from treefind.errors import InputError
+from treefind.graph import Graph, Reading
 from treefind.reading.formats import find_format
 from treefind.reading.options import ReadOptions
 from treefind.reading.part import Part
@@ -30,6 +31,9 @@ _READERS = {
 
 def read_file(file: Any, options: ReadOptions) -> Part:
     with opened(file, options.get("encoding")) as source:
+        if not source.head.strip():  # as a log is that has just been rotated
+            empty = Graph([]).replace(readings=(Reading(source.name, "empty"),))
+            return Part(empty.noting(f"{source.name} is empty"))
         module, reader = _READERS[find_format(source, options.get("format"))]
         part: Part = getattr(import_module(f"treefind.reading.{module}"), reader)(source, options)
         if options.get("layer_column") is not None and part.graph.edges and not part.layers:

@@ -41,7 +41,7 @@ _REFUSED = {
     rb"(?:[^\0]\0){4}|(?:\0[^\0]){4}": (
         "looks like UTF-16 without a byte-order mark: pass --encoding utf-16le or utf-16be"
     ),
-    rb"[^\0]*+\0": "holds zero bytes: it is damaged, or binary data in no format that treefind reads",
+    rb"[^\0]*+\0": "holds zero bytes: it is damaged, or binary data in an unknown format",
     rb"(?s)\s*(?=<).*?<gexf\s": "is GEXF, which treefind does not read: export it as GraphML",
     rb"(?i)\s*<(\?xml|!doctype|html)": f"is XML or HTML, but not GraphML: {_AS_EDGES}",
     rb"\s*(strict\s+)?(di)?graph\s+(\S+\s*)?\{\s": f"is Graphviz DOT: {_AS_EDGES}, or run gv2gml",

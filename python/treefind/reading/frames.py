@@ -135,12 +135,12 @@ def _type_name(series: Any) -> str:
     return str(series.type if library_of(series) == "pyarrow" else series.dtype).lower()
 
 
-def _packed(series: Any) -> tuple[bytes, NDArray[np.int64]] | None:
+def _packed(series: Any) -> tuple[str, NDArray[np.int64]] | None:
     """A full column of text as one string and the offsets of its names, if it is stored so."""
     if not len(series) or not _type_name(series).startswith(("str", "large_str")):
         return None
     if library_of(series) == "polars":
-        text = series.str.join("").cast(bytes).item()
+        text = series.str.join("").item()
         starts = np.cumsum(np.r_[0, series.str.len_bytes().fill_null(0).to_numpy()], dtype=np.int64)
     elif getattr(getattr(series, "dtype", None), "storage", "pyarrow") == "pyarrow":
         import pyarrow
@@ -149,7 +149,7 @@ def _packed(series: Any) -> tuple[bytes, NDArray[np.int64]] | None:
         array = pyarrow.concat_arrays(column.chunks)
         _, offsets, data = array.buffers()
         starts = np.frombuffer(offsets, np.int64, len(array) + 1)
-        text = data[: starts[-1]].to_pybytes()
+        text = str(data[: starts[-1]], "utf-8")
     else:
         return None
     return (text, starts) if np.diff(starts).all() else None

@@ -16,7 +16,7 @@ from treefind.reading.vocabulary import is_measure, is_surely_header, is_title, 
 MAX_TITLE_ROWS = 12
 
 _MARKED = re.compile(r"[\d@]").search
-_OWN_OPENING = re.compile(rb"# Nodes: \d+\n# source([ \t])target\n")
+_OWN_OPENING = re.compile(rb"# Nodes: [^\n]+\n# source([ \t])target\n")
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,9 @@ def _is_edge(cells: list[str], names: set[str]) -> bool:
     if filled(cells) < 2:
         return False
     ends = cells[:2]
-    return not names or all(map(is_number, ends)) or not names.isdisjoint(filter(None, ends))
+    if not names or all(map(is_number, ends)):
+        return True
+    return not names.isdisjoint(end for end in ends if end and not is_number(end))
 
 
 def _is_sentence(row: Row, delimiter: str | None, ways: dict[str | None, list[Row]]) -> bool:
@@ -154,15 +156,18 @@ def _under_unknown_header(table: Table, *, is_certain: bool) -> Table:
     if first.cells[:3] == ["", "0", "1"]:  # pandas, for a frame without names
         return _headed(table, start)
     seen = Counter(cell for row in rest for cell in row.cells)
-    if not rest or any(seen[cell] or is_number(cell) for cell in first.cells if cell):
+    words = [cell for cell in first.cells if cell and not is_number(cell)]
+    if not rest or not words or any(seen[cell] for cell in words):
         return table
-    line, shown = first.line, ", ".join(map(repr, first.cells[:2]))
-    titles = sum(is_title(cell) or is_measure(cell) for cell in first.cells if cell)
-    if titles >= 2 or (len(rest) >= 5 and _has_other_shape(first, rest)):
-        note = f"line {line} ({shown}) was taken as a header: pass --no-header if it is an edge"
+    where = f"line {first.line} ({', '.join(map(repr, first.cells[:2]))})"
+    titles = sum(is_title(cell) or is_measure(cell) for cell in words)
+    is_all_words = len(words) == len(list(filter(None, first.cells)))
+    if is_all_words and (titles >= 2 or (len(rest) >= 5 and _has_other_shape(first, rest))):
+        note = f"{where} was taken as a header: pass --no-header if it is an edge"
         return replace(_headed(table, start), notes=[note])
-    if len(seen) < seen.total() and len(rest) >= 3 and not any(map(_MARKED, first.cells)):
-        note = f"line {line} ({shown}) was taken as an edge: pass --header if it is a header"
+    is_apart = not any(seen[cell] for cell in first.cells[:2]) and len(seen) < seen.total()
+    if is_apart and not any(map(_MARKED, words)):
+        note = f"{where} was taken as an edge: pass --header if it is a header or a title"
         return replace(table, notes=[note])
     return table
 
@@ -206,7 +211,9 @@ def _with_row_names(table: Table) -> Table:
         return table
     firsts = column(rows, 0)
     if firsts == [str(number + 1) for number in range(len(rows))]:
-        if len(rows) < 3 or all(is_number(row.cells[-1]) for row in rows):
+        if all(re.fullmatch(r"\d*\.\d+", row.cells[-1]) for row in rows):
+            return table
+        if all(is_count(row.cells[-1]) for row in rows):
             raise InputError(
                 f"line {rows[0].line} has one column more than the header, either row numbers "
                 "or weights: add its name to the header"

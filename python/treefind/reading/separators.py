@@ -58,6 +58,7 @@ def _is_whole(row: Row) -> bool:
     """A wrong delimiter cuts through quotes and brackets."""
     return not any(
         cell.count("(") > cell.count(")")
+        or cell.count("[") > cell.count("]")
         or cell.count("{") > cell.count("}")
         or (cell.startswith('"') and cell.count('"') == 1)
         for cell in row.cells[:2]
@@ -78,6 +79,12 @@ def _tabs_are_blanks(by_tabs: list[Row], by_blanks: list[Row]) -> bool:
     if all(is_number(cell) for row in later for cell in row.cells):
         has_gap = any("" in row.cells[: filled(row.cells)] for row in by_tabs)
         return any(filled(row.cells) < width for row in by_tabs[1:]) or (has_gap and width == 2)
+    if width == 3 and all(is_number(row.cells[2]) for row in later):
+        by_tab, by_blank = (
+            shared(column(rows, 0), column(rows, 1)) for rows in (by_tabs, by_blanks)
+        )
+        if by_blank > 0 == by_tab:
+            return True
     tabbed = [row.cells for row in by_tabs if len(row.cells) > 1]
     if any(" " in cell for cells in tabbed for cell in cells):
         return False

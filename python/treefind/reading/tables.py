@@ -6,18 +6,20 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import permutations
 from typing import Any
 
+from treefind import _core
 from treefind.errors import InputError
 from treefind.graph import Graph, Reading
-from treefind.reading.cells import column, filled, is_count, is_number
+from treefind.reading import doubts
+from treefind.reading.cells import filled, is_count
 from treefind.reading.columns import Columns, choose_columns
 from treefind.reading.headers import Table, find_table
 from treefind.reading.options import ReadOptions, comment_marks, given_delimiter
 from treefind.reading.part import DIRECTIONS, TWO_SIDES, Part, ignored_columns
 from treefind.reading.separators import separator_name
 from treefind.reading.source import Row, Source
+from treefind.reading.vocabulary import node_columns
 from treefind.text import counted
 
 
@@ -42,10 +44,10 @@ def read_table(source: Source, options: ReadOptions) -> Part:
     is_picked = options.get("source") is not None and options.get("target") is not None
     is_numbered = all(is_count(str(options.get(end))) for end in ("source", "target"))
     if not is_picked:
-        _refuse_other_shapes(table)
-    columns = choose_columns(header, rows, options)
+        doubts.refuse_other_shapes(rows, header)
+    columns = _cytoscape_column(table, options) or choose_columns(header, rows, options)
     ends = [columns.source, columns.target]
-    _refuse_mixed_numbers(rows, ends)
+    doubts.refuse_mixed_numbers(rows, ends)
     width = max(len(header) if header else _usual_width(rows), max(columns.roles.values()) + 1)
     remarks = b"\n".join(re.findall(rb"(?m)^[#%].*", source.head[:4096]))
     layout = Layout(
@@ -59,13 +61,17 @@ def read_table(source: Source, options: ReadOptions) -> Part:
         width=None if is_numbered or (is_picked and not header) else width,
         two_sides=re.match(rb"% *bip\b", remarks) is not None,
     )
-    notes = [*table.notes, *ignored_columns(header, width, columns)]
+    used = max((filled(row.cells) for row in rows), default=0)
+    notes = [*table.notes, *ignored_columns(header, used, columns)]
     if re.search(rb"(?i)\b(directed|asym)\b", remarks):
         notes.append(DIRECTIONS)
     if layout.two_sides:
         notes.append(TWO_SIDES)
     kind = "Zeek log" if remarks.startswith(b"#separator") else "edge table"
-    return _stream(source, layout, kind, header, notes, table.titles)
+    part = _stream(source, layout, kind, header, notes, table.titles)
+    if rows and header is None and options.get("header") is None:
+        doubts.refuse_size_line(rows[0], part.graph)
+    return part
 
 
 def read_sif(source: Source, options: ReadOptions) -> Part:
@@ -119,7 +125,8 @@ def _stream(
     titles: int = 0,
 ) -> Part:
     built, layers, tally = source.core.edges(layout)
-    if not built[1] and tally.comments and not (tally.declared_nodes or (0,))[0] and not header:
+    declared, is_exact = tally.declared_nodes or (0, False)
+    if tally.comments and not (built[1] or declared or header):
         raise InputError(
             f"holds no edges, only {counted(tally.comments, 'comment line')}: if names start "
             "with # or %, pass --comment none"
@@ -140,10 +147,21 @@ def _stream(
         title_lines=titles,
         comment_lines=tally.comments,
     )
-    declared, is_exact = tally.declared_nodes or (0, False)
+    if declared > _core.MAX_NODES:
+        raise InputError(f"its `# Nodes:` line is above the limit of {_core.MAX_NODES:,} nodes")
     graph = Graph.built(built, lists_isolated=is_exact and declared >= len(built[1]))
     graph = graph.replace(readings=(reading,)).noting(*notes)
     return Part(graph, {name: graph.with_edges(core) for name, core in layers}, declared)
+
+
+def _cytoscape_column(table: Table, options: ReadOptions) -> Columns | None:
+    """Cytoscape exports both ends of an edge in one cell: `a (interacts with) b`."""
+    header = table.header or []
+    roles = [options.get(role) for role in ("source", "target", "time", "layer_column")]
+    if "shared name" not in header or "interaction" not in header or any(roles):
+        return None
+    at = header.index("shared name")
+    return None if node_columns(header) else Columns(at, at, None, None, is_guess=False)
 
 
 def _may_repeat(table: Table, ends: list[int]) -> bool:
@@ -160,53 +178,3 @@ def _usual_width(rows: list[Row]) -> int:
         for _, cells in rows
     )
     return min(widths, key=lambda width: (-widths[width], width), default=2)
-
-
-def _refuse_mixed_numbers(rows: list[Row], ends: list[int]) -> None:
-    """pandas turns a column of ids into floats, and then no target would meet its source."""
-    for whole, pointed in permutations(column(rows, end) for end in ends):
-        are_pointed = all(cell.endswith(".0") for cell in pointed)
-        twins = {cell[:-2] for cell in pointed}.intersection(whole)
-        if are_pointed and twins and all(map(is_count, whole)):
-            raise InputError(
-                f"one column has the node {min(twins)} and the other {min(twins)}.0: write both "
-                "columns as integers"
-            )
-
-
-def _refuse_other_shapes(table: Table) -> None:
-    """Adjacency lists and matrices would pass for edges with further columns."""
-    rows = table.rows
-    plain = [row for row in rows if not any(cell[:1] in ("{", "#") for cell in row.cells[2:])]
-    widths = {filled(row.cells) for row in plain}
-    is_ragged = len(widths - {1}) > 2 or (len(widths - {1}) == 2 and max(widths) > min(widths) + 1)
-    if is_ragged and not table.header and all(is_count(c) for row in plain for c in row.cells if c):
-        longest = max(plain, key=lambda row: filled(row.cells))
-        raise InputError(
-            f"line {longest.line}: rows of {min(widths)} to {max(widths)} numbers look like "
-            "adjacency lists, as in METIS: write one edge on each line, or pass --source 1 "
-            "--target 2 if the further numbers are no nodes"
-        )
-    if _is_matrix(rows) or _is_matrix([Row(line, cells[1:]) for line, cells in rows]):
-        raise InputError(
-            f"line {rows[0].line}: this looks like an adjacency matrix: save it as an edge list "
-            "or as Matrix Market, or pass --source 1 --target 2 if the rows are edges"
-        )
-
-
-def _is_matrix(rows: list[Row]) -> bool:
-    """Whether the rows are numbers, and either symmetric or too wide or too poor to be edges."""
-    width = len(rows[-1].cells) if rows else 0
-    if width < 3 or len(rows) > width + 1 or any(len(row.cells) != width for row in rows[1:]):
-        return False
-    rows = rows[-width:]
-    if not all(is_number(cell) for row in rows[:20] for cell in row.cells):
-        return False
-    if len(rows) < width:
-        return width > 50
-    is_symmetric = all(row.cells == column(rows, at) for at, row in enumerate(rows))
-    return (
-        width > 8
-        or len({cell for row in rows for cell in row.cells}) <= 2
-        or (is_symmetric and len({row.cells[at] for at, row in enumerate(rows)}) == 1)
-    )

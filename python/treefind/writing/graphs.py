@@ -52,11 +52,14 @@ def write_marked(marked: Marked, path: PathLike | None, inputs: Iterable[PathLik
             elif path in (None, "-") and sys.stdout.isatty():
                 graph = _renamed(graph, printable)
             delimiter = {"csv": ",", "tsv": "\t"}.get(kind or "")
-            _core.write_edge_list(graph.core, graph.name_set, delimiter, file.write)
+            _core.write_edge_list(
+                graph.core, graph.name_set, graph.lists_isolated, delimiter, file.write
+            )
 
 
 def _renamed(graph: Graph, rename: Callable[[str], str]) -> Graph:
     names = graph.names()
     if (new := list(map(rename, names))) == names:
         return graph
-    return Graph.built(_core.from_positions(new, graph.edge_array().ravel()))
+    built = _core.from_positions(new, graph.edge_array().ravel())
+    return Graph.built(built, lists_isolated=graph.lists_isolated)

@@ -2,7 +2,7 @@
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
 use treefind_core::Node;
 use treefind_core::graph::{EdgeList, MAX_EDGES, MAX_NODES, Named};
@@ -34,13 +34,13 @@ fn from_names(py: Python<'_>, ends: Vec<PyBackedStr>) -> PyResult<Built> {
     })
 }
 
-/// A column of names as Arrow holds it: their text, and where each starts, and the last ends.
-type Packed<'py> = (PyBackedBytes, PyReadonlyArray1<'py, i64>);
+/// A column of names as Arrow holds it: their text, and the byte offsets between them.
+type Packed<'py> = (PyBackedStr, PyReadonlyArray1<'py, i64>);
 
 #[pyfunction]
 fn from_packed(py: Python<'_>, sources: Packed<'_>, targets: Packed<'_>) -> PyResult<Built> {
     let starts = [sources.1.as_slice()?, targets.1.as_slice()?];
-    let texts = [str::from_utf8(&sources.0)?, str::from_utf8(&targets.0)?];
+    let texts = [&*sources.0, &*targets.0];
     let end = |at: usize| {
         let (side, row) = (at % 2, at / 2);
         &texts[side][starts[side][row] as usize..starts[side][row + 1] as usize]
@@ -81,12 +81,18 @@ fn join(py: Python<'_>, parts: Vec<(Py<Graph>, Py<Names>)>, names: &Names) -> Py
 fn write_edge_list(
     graph: &Graph,
     names: &Names,
+    lists_isolated: bool,
     delimiter: Option<char>,
     write: &Bound<'_, PyAny>,
 ) -> PyResult<()> {
     let py = write.py();
     let emit = |text: Vec<u8>| write.call1((PyBytes::new(py, &text),)).map(drop);
-    let list = EdgeList::new(&graph.0, &names.0, delimiter.map(|mark| mark as u8));
+    let list = EdgeList::new(
+        &graph.0,
+        &names.0,
+        lists_isolated,
+        delimiter.map(|mark| mark as u8),
+    );
     emit(list.opening())?;
     let nodes = graph.0.nodes();
     for start in nodes.clone().step_by(NODES_PER_WRITE as usize) {

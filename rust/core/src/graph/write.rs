@@ -17,12 +17,19 @@ pub struct EdgeList<'a> {
     names: &'a Names,
     separator: u8,
     is_table: bool,
+    /// Whether the nodes are known to include all isolated ones.
+    lists_isolated: bool,
 }
 
 impl<'a> EdgeList<'a> {
     /// With a `delimiter`, a table that starts with its header. Without, a list in SNAP's style,
     /// separated by a space, which every tool reads, unless a name holds one.
-    pub fn new(graph: &'a Graph, names: &'a Names, delimiter: Option<u8>) -> Self {
+    pub fn new(
+        graph: &'a Graph,
+        names: &'a Names,
+        lists_isolated: bool,
+        delimiter: Option<u8>,
+    ) -> Self {
         let has_space = |name| matches!(name, Name::Text(text) if text.contains(' '));
         let blank = if names.iter().any(has_space) {
             b'\t'
@@ -34,6 +41,7 @@ impl<'a> EdgeList<'a> {
             names,
             separator: delimiter.unwrap_or(blank),
             is_table: delimiter.is_some(),
+            lists_isolated,
         }
     }
 
@@ -56,8 +64,13 @@ impl<'a> EdgeList<'a> {
         text.into_bytes()
     }
 
+    /// SNAP's form of the line leaves open whether there are more isolated nodes.
     fn count(&self) -> String {
-        format!("{NODES_LINE} {}\n", self.names.len())
+        let (nodes, edges) = (self.names.len(), self.graph.edge_count());
+        match self.lists_isolated {
+            true => format!("{NODES_LINE} {nodes}\n"),
+            false => format!("{NODES_LINE} {nodes} Edges: {edges}\n"),
+        }
     }
 
     /// The edges from each of `nodes` to later nodes.
@@ -82,7 +95,7 @@ impl<'a> EdgeList<'a> {
         if self.is_table && linked.len() < self.names.len() {
             text = self.count().into_bytes();
         }
-        if linked.padded(self.names.len()) != *self.names {
+        if !self.lists_isolated || linked.padded(self.names.len()) != *self.names {
             for node in self.graph.nodes().filter(is_isolated) {
                 text.extend(ISOLATED_LINE.bytes().chain([b' ']));
                 self.push(&mut text, node, b'\n');

@@ -7,6 +7,7 @@ mod edges;
 mod fields;
 mod json;
 mod records;
+mod rows;
 mod source;
 
 pub use cells::Cells;
