@@ -46,6 +46,8 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        if not sys.stdout:
+            raise Failure("standard output is closed: send it to /dev/null instead")
         try:
             try:
                 return super().invoke(ctx)

@@ -1,14 +1,12 @@
 //! Gives names provisional ids from many threads at once, then numbers them in sorted order.
 
-use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 use rayon::prelude::*;
 
 use super::names::{NUMBER_LIMIT, small_number, text_class};
+use super::table::{Key, Table, Wanted};
 use super::{MAX_NODES, Name, Names};
 use crate::{Error, Result};
 
@@ -17,56 +15,7 @@ const SHARDS: usize = 64;
 /// A small integer is its own id. Text gets one from `NUMBER_LIMIT` up, from the shard of its hash.
 pub struct Interner {
     hasher: RandomState,
-    shards: [Mutex<Shard>; SHARDS],
-}
-
-#[derive(Default)]
-struct Shard {
-    table: HashTable<Entry>,
-    text: Vec<u8>,
-}
-
-impl Shard {
-    /// For each hash, the entry that most likely has it. Lookups wait on memory, and in these two
-    /// short loops many wait at once.
-    fn likely_entries(&self, wanted: &[(u64, Entry)], likely: &mut Vec<Entry>) {
-        likely.clear();
-        let first = |(code, _): &(u64, Entry)| self.table.find(*code, |_| true).cloned();
-        likely.extend(
-            wanted
-                .iter()
-                .map(|wanted| first(wanted).unwrap_or_default()),
-        );
-        let starts = likely
-            .iter()
-            .filter_map(|entry| self.text.get(entry.span.start as usize));
-        std::hint::black_box(starts.fold(0, |all, byte| all ^ byte));
-    }
-
-    /// The index of `name`, which is added if it is new.
-    fn index(&mut self, code: u64, name: &[u8], hash: impl Fn(&[u8]) -> u64) -> u32 {
-        let Self { table, text } = self;
-        if let Some(entry) = table.find(code, |entry| entry.of(text) == name) {
-            return entry.index;
-        }
-        let (start, index) = (text.len(), table.len() as u32);
-        text.extend_from_slice(name);
-        let span = start as u32..text.len() as u32;
-        table.insert_unique(code, Entry { span, index }, |entry| hash(entry.of(text)));
-        index
-    }
-}
-
-#[derive(Clone, Default)]
-struct Entry {
-    span: Range<u32>,
-    index: u32,
-}
-
-impl Entry {
-    fn of<'a>(&self, text: &'a [u8]) -> &'a [u8] {
-        &text[self.span.start as usize..self.span.end as usize]
-    }
+    shards: [Mutex<Table>; SHARDS],
 }
 
 /// One batch of names. Text waits here, so that each shard is locked once for all of it.
@@ -74,8 +23,8 @@ impl Entry {
 pub struct Pending {
     ids: Vec<u32>,
     text: Vec<u8>,
-    /// Each entry's index is its place in `ids`.
-    waiting: Vec<Entry>,
+    /// Each with its place in `ids`.
+    waiting: Vec<(Key, u32)>,
 }
 
 impl Pending {
@@ -83,12 +32,8 @@ impl Pending {
     #[inline]
     pub fn push(&mut self, name: &[u8]) {
         let id = small_number(name).unwrap_or_else(|| {
-            let start = self.text.len() as u32;
-            self.text.extend_from_slice(name);
-            self.waiting.push(Entry {
-                span: start..self.text.len() as u32,
-                index: self.ids.len() as u32,
-            });
+            let key = Key::new(name, &mut self.text);
+            self.waiting.push((key, self.ids.len() as u32));
             0
         });
         self.ids.push(id);
@@ -115,30 +60,25 @@ impl Default for Interner {
 impl Interner {
     /// The provisional ids of the batch, which is left empty for the next one.
     pub fn resolve(&self, batch: &mut Pending) -> Result<Vec<u32>> {
-        let hash = |name: &[u8]| self.hasher.hash_one(name);
         let mut ids = batch.ids.clone();
         let share = batch.waiting.len() / SHARDS * 5 / 4;
         let mut groups: [Vec<_>; SHARDS] = std::array::from_fn(|_| Vec::with_capacity(share));
-        for waiting in batch.waiting.drain(..) {
-            let code = hash(waiting.of(&batch.text));
-            // The table itself uses the lowest and the highest bits.
-            groups[(code >> 40) as usize % SHARDS].push((code, waiting));
+        for (key, place) in batch.waiting.drain(..) {
+            let key = key.hashed(&batch.text, &self.hasher);
+            let code = key.code(&self.hasher);
+            // The tables use the lowest bits.
+            groups[(code >> (32 - SHARDS.ilog2())) as usize].push(Wanted { key, code, place });
         }
-        let mut likely = Vec::new();
         // Threads start far apart, so that they seldom meet at a lock.
         let first = rayon::current_thread_index().unwrap_or(0) * 37;
         for number in (first..first + SHARDS).map(|number| number % SHARDS) {
             let mut shard = (self.shards[number].lock()).unwrap_or_else(PoisonError::into_inner);
-            shard.likely_entries(&groups[number], &mut likely);
-            for ((code, waiting), likely) in groups[number].iter().zip(&likely) {
-                let name = waiting.of(&batch.text);
-                let index = match likely.of(&shard.text) == name {
-                    true => likely.index,
-                    false => shard.index(*code, name, hash),
-                };
-                ids[waiting.index as usize] = NUMBER_LIMIT + index * SHARDS as u32 + number as u32;
+            shard.warm(&groups[number]);
+            for wanted in &groups[number] {
+                let index = shard.index(wanted, &batch.text, &self.hasher);
+                ids[wanted.place as usize] = NUMBER_LIMIT + index * SHARDS as u32 + number as u32;
             }
-            if shard.table.len() > 2 * MAX_NODES / SHARDS || shard.text.len() > 1 << 28 {
+            if shard.ends.len() > 2 * MAX_NODES / SHARDS || shard.text.len() > 1 << 28 {
                 return Err(too_many_nodes());
             }
         }
@@ -151,11 +91,12 @@ impl Interner {
     pub fn finish(self, batches: &mut [Vec<u32>]) -> Result<Names> {
         let numbers = Ranks::of(batches);
         let shards = (self.shards).map(|s| s.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let shards = shards.map(Table::into_names);
         let texts = sorted_texts(&shards);
         if numbers.count + texts.len() > MAX_NODES {
             return Err(too_many_nodes());
         }
-        let longest = shards.iter().map(|shard| shard.table.len()).max();
+        let longest = shards.iter().map(|(_, ends)| ends.len()).max();
         let mut text_numbers = vec![0; longest.unwrap_or(0) * SHARDS];
         for (text, number) in texts.iter().zip(numbers.count as u32..) {
             text_numbers[text.id as usize] = number;
@@ -190,12 +131,12 @@ struct Text<'a> {
     id: u32,
 }
 
-fn sorted_texts(shards: &[Shard]) -> Vec<Text<'_>> {
-    let mut texts = Vec::with_capacity(shards.iter().map(|shard| shard.table.len()).sum());
-    for (shard, number) in shards.iter().zip(0..) {
-        let all = str::from_utf8(&shard.text).expect("names are checked when they are read");
-        texts.extend(shard.table.iter().map(|entry| {
-            let name = &all[entry.span.start as usize..entry.span.end as usize];
+fn sorted_texts(shards: &[(String, Vec<u32>)]) -> Vec<Text<'_>> {
+    let mut texts = Vec::with_capacity(shards.iter().map(|(_, ends)| ends.len()).sum());
+    for ((all, ends), number) in shards.iter().zip(0..) {
+        let mut start = 0;
+        texts.extend(ends.iter().zip(0..).map(|(&end, index)| {
+            let name = &all[std::mem::replace(&mut start, end as usize)..end as usize];
             let (mut prefix, length) = ([0; 16], name.len().min(16));
             prefix[..length].copy_from_slice(&name.as_bytes()[..length]);
             let prefix = u128::from_be_bytes(prefix);
@@ -203,7 +144,7 @@ fn sorted_texts(shards: &[Shard]) -> Vec<Text<'_>> {
                 class: text_class(name),
                 prefix: [(prefix >> 64) as u64, prefix as u64],
                 name,
-                id: entry.index * SHARDS as u32 + number,
+                id: index * SHARDS as u32 + number,
             }
         }));
     }

@@ -4,6 +4,7 @@ mod build;
 mod intern;
 mod named;
 mod names;
+mod table;
 mod write;
 
 use std::ops::Range;

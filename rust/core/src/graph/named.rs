@@ -88,3 +88,26 @@ fn number(
         .collect::<Result<Vec<_>>>()?;
     Ok((interner.finish(&mut ids)?, ids))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::Name;
+    use crate::random::mix;
+
+    #[test]
+    fn names_of_every_length_get_their_place_in_the_sorted_set() {
+        let letter = |draw: u64| ["0", "1", "\0", "é"][draw as usize % 4];
+        let name = |i: u64| (0..=i % 23).map(|at| letter(mix(i) >> (2 * at))).collect();
+        let ends: Vec<String> = (0..300_000).map(|i| name(mix(i) % 100_000)).collect();
+        let named = Named::from_names(ends.len() / 2, |at| &ends[at]).unwrap();
+
+        let names = Names::new(ends.iter().map(|end| Name::new(end)).collect());
+        let numbers: Vec<u32> = ends
+            .iter()
+            .map(|end| names.position(Name::new(end)))
+            .collect();
+        assert!(named.names == names);
+        assert!(named.graph == Graph::from_edges(names.len(), numbers.as_chunks().0));
+    }
+}
