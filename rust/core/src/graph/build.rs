@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::{ABSENT, Edge, Graph, Node};
 
 const BUCKET_HALVES: usize = 1 << 15;
-const MAX_BUCKETS: usize = 1 << 10;
+const MAX_BUCKETS: usize = 1 << 12;
 const BATCH_EDGES: usize = 1 << 16;
-const DIGIT_BITS: u32 = 11;
+const DIGIT_BITS: u32 = 12;
 
 impl Graph {
     /// Builds the graph on `0..nodes`, dropping loops and repeated edges.
@@ -187,13 +187,15 @@ fn to_starts(counts: &mut [u32]) -> u32 {
 
 fn radix_sort(keys: &mut Vec<u64>, spare: &mut Vec<u64>, bits: u32) {
     spare.resize(keys.len(), 0);
-    for shift in (0..bits).step_by(DIGIT_BITS as usize) {
-        let digit = |key: u64| (key >> shift) as usize % (1 << DIGIT_BITS);
+    let width = bits.div_ceil(bits.div_ceil(DIGIT_BITS).max(1)).max(1);
+    let mask = ((1 << width) - 1) % (1 << DIGIT_BITS);
+    for shift in (0..bits).step_by(width as usize) {
+        let digit = |key: u64| (key >> shift) as usize & mask;
         let mut next = [0; 1 << DIGIT_BITS];
         for &key in keys.iter() {
             next[digit(key)] += 1;
         }
-        to_starts(&mut next);
+        to_starts(&mut next[..=mask]);
         for &key in keys.iter() {
             spare[next[digit(key)] as usize] = key;
             next[digit(key)] += 1;
