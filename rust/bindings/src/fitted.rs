@@ -2,7 +2,8 @@ use std::num::NonZero;
 
 use pyo3::prelude::*;
 use treefind_core::Node;
-use treefind_core::null::fitted::{self, MAX_MEETING, Placement};
+use treefind_core::null::fitted::{self, MAX_MEETING};
+use treefind_core::sample::Placement;
 use treefind_core::trees;
 use treefind_core::trees::heaviest::{self, Evidence, Target};
 
@@ -37,7 +38,7 @@ impl Weighed {
 
     #[getter]
     fn by_degree(&self) -> bool {
-        self.evidence.placement == Placement::ByDegree
+        self.evidence.placement == Placement::Degree
     }
 }
 

@@ -17,6 +17,16 @@ pub enum Placement {
     Degree,
 }
 
+impl Placement {
+    /// How likely a node of this degree is to be drawn, up to a factor.
+    pub fn appeal(self, degree: usize) -> f64 {
+        match self {
+            Self::Uniform => 1.0,
+            Self::Degree => degree as f64,
+        }
+    }
+}
+
 /// Adds a copy of `pattern` to `graph`.
 pub fn plant(
     graph: &Graph,

@@ -1,7 +1,8 @@
 //! Small random cases, and every embedding of a pattern in them.
 
 use rand::RngExt;
-use treefind_core::random::Random;
+use treefind_core::null::Weights;
+use treefind_core::random::{Random, mix};
 use treefind_core::sample::gnp_edges;
 use treefind_core::trees::Pattern;
 use treefind_core::{Graph, Node, Stop};
@@ -15,6 +16,23 @@ pub fn random_graph(nodes: usize, mean_degree: f64, random: &mut Random) -> Grap
 pub fn random_pattern(size: usize, random: &mut Random) -> Pattern {
     let parents = (0..size as u32).map(|position| random.random_range(0..position.max(1)));
     Pattern::from_parents(parents.collect())
+}
+
+/// Weights up to 2 · `spread` nats apart, with one edge in 15 forbidden.
+pub fn random_weights(graph: &Graph, spread: f32, random: &mut Random) -> Weights {
+    let salt: u64 = random.random();
+    let weight = |u: u32, v: u32| match mix(salt ^ u64::from(u.min(v) << 16 | u.max(v))) % 1500 {
+        0..100 => f32::NEG_INFINITY,
+        draw => spread * (draw as f32 - 800.0) / 700.0,
+    };
+    let row = |u| graph.neighbors(u).iter().map(move |&v| weight(u, v));
+    Weights::Classed {
+        edges: graph.nodes().flat_map(row).collect(),
+        classes: graph.nodes().map(|node| node % 3).collect(),
+        factors: (0..3)
+            .map(|_| (0..4).map(|_| random.random_range(-1.0..1.0)).collect())
+            .collect(),
+    }
 }
 
 pub fn drawn(pattern: &Pattern) -> Graph {

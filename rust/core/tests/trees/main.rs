@@ -1,6 +1,7 @@
 //! Searches, counts and posteriors against brute force on small random graphs.
 
 mod brute;
+mod fitted;
 mod posteriors;
 mod sampling;
 mod searches;

@@ -1,6 +1,6 @@
 use rand::RngExt;
 use treefind_core::null::Weights;
-use treefind_core::random::{Random, mix, stream};
+use treefind_core::random::{Random, stream};
 use treefind_core::trees::posterior::{
     Engine, Messages, PathSize, count_paths, exact_path_posterior, sampled_path_posterior,
     star_posterior,
@@ -8,24 +8,9 @@ use treefind_core::trees::posterior::{
 use treefind_core::trees::{Found, Outcome, Pattern, Posterior};
 use treefind_core::{Graph, Stop};
 
-use crate::brute::{drawn, each_embedding, embeddings, random_graph, random_pattern};
-
-/// Weights up to 2 · `spread` nats apart, with one edge in 15 forbidden.
-fn random_weights(graph: &Graph, spread: f32, random: &mut Random) -> Weights {
-    let salt: u64 = random.random();
-    let weight = |u: u32, v: u32| match mix(salt ^ u64::from(u.min(v) << 16 | u.max(v))) % 1500 {
-        0..100 => f32::NEG_INFINITY,
-        draw => spread * (draw as f32 - 800.0) / 700.0,
-    };
-    let row = |u| graph.neighbors(u).iter().map(move |&v| weight(u, v));
-    Weights::Classed {
-        edges: graph.nodes().flat_map(row).collect(),
-        classes: graph.nodes().map(|node| node % 3).collect(),
-        factors: (0..3)
-            .map(|_| (0..4).map(|_| random.random_range(-1.0..1.0)).collect())
-            .collect(),
-    }
-}
+use crate::brute::{
+    drawn, each_embedding, embeddings, random_graph, random_pattern, random_weights,
+};
 
 /// The sums over all embeddings of some patterns, each with a prior.
 struct Truth {

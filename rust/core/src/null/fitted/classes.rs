@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::closeness::PairClass;
 use crate::graph::{Graph, Node};
+use crate::sample::Placement;
 
 pub const TIES: usize = 3;
 /// The share of planted nodes taken to have had no edge, and so to be missing from an edge list.
@@ -50,23 +51,6 @@ fn tie(pair: PairClass) -> usize {
         0..=1 => 2,
         2..=3 => 1,
         _ => 0,
-    }
-}
-
-/// How a plant picks its nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Placement {
-    Uniform,
-    ByDegree,
-}
-
-impl Placement {
-    /// How likely a node of this degree is to be picked, up to a factor.
-    pub fn appeal(self, degree: usize) -> f64 {
-        match self {
-            Self::Uniform => 1.0,
-            Self::ByDegree => degree as f64,
-        }
     }
 }
 

@@ -20,7 +20,9 @@ pub const BRIDGE: PairClass = 21;
 pub const PAIR_CLASSES: usize = 22;
 
 /// Edge visits for all edges together. Larger graphs get shorter searches.
-const TOTAL_BUDGET: usize = 150_000_000;
+const TOTAL_BUDGET: usize = 100_000_000;
+/// What it costs to look at a node and find it too large to expand.
+const PASSING_STEPS: usize = 2;
 /// A common neighbour that adds less closeness than this is a hub, and detours say more.
 const TELLING: f32 = 0.05;
 
@@ -116,7 +118,7 @@ struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     fn new(graph: &'a Graph) -> Self {
-        let budget = (TOTAL_BUDGET / graph.edge_count().max(1)).clamp(30, 150);
+        let budget = (TOTAL_BUDGET / graph.edge_count().max(1)).clamp(20, 150);
         let visits = vec![Visit::default(); graph.node_count()];
         Self {
             graph,
@@ -235,9 +237,13 @@ impl<'a> Probe<'a> {
         let level = std::mem::replace(head, queue.len())..queue.len();
         let mut closeness = 0.0;
         for position in level {
+            if *steps >= self.budget {
+                *partial = true;
+                break;
+            }
             let neighbors = graph.neighbors(queue[position]);
             if *steps + neighbors.len() > self.budget {
-                *partial = true;
+                (*partial, *steps) = (true, *steps + PASSING_STEPS);
                 continue;
             }
             *steps += neighbors.len();
@@ -267,4 +273,62 @@ impl<'a> Probe<'a> {
 /// 0 for a closeness near 1 or above, and one more for each `step` of its logarithm below.
 fn grade(closeness: f32, step: f32) -> PairClass {
     (-closeness.ln() / step).clamp(0.0, PAIR_CLASSES as f32) as PairClass
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::null::Components;
+    use crate::sample::gnp_edges;
+
+    #[test]
+    fn classes_agree_with_the_graph_without_the_edge() {
+        let stop = &Stop::default();
+        let mut seen = [0; 3];
+        for seed in 0..300 {
+            // So small that no search runs out of steps.
+            let edges = gnp_edges(30, 0.08, seed, stop).unwrap();
+            let graph = Graph::from_edges(30, &edges);
+            let classes = classify_edges(&graph, stop).unwrap();
+            for &[u, v] in &edges {
+                let others: Vec<Edge> = edges
+                    .iter()
+                    .copied()
+                    .filter(|&edge| edge != [u, v])
+                    .collect();
+                let rest = Graph::from_edges(30, &others);
+                let components = Components::new(&rest);
+                let in_triangle = rest
+                    .neighbors(u)
+                    .iter()
+                    .any(|&w| rest.half_edge(v, w).is_some());
+                let (kind, expected) = match components.root(u) == components.root(v) {
+                    true if in_triangle => (0, 0..DETOUR),
+                    true => (1, DETOUR..FAR),
+                    false => (2, BRIDGE..BRIDGE + 1),
+                };
+                seen[kind] += 1;
+                let class = classes[graph.half_edge(u, v).unwrap()];
+                assert!(expected.contains(&class));
+                assert_eq!(class, classes[graph.half_edge(v, u).unwrap()]);
+                // An edge gets the class that its pair would have as a random one.
+                assert_eq!(
+                    classify_pairs(&rest, &[centre_first(&graph, [u, v])], stop).unwrap(),
+                    [class]
+                );
+            }
+        }
+        assert!(seen.iter().all(|&count| count > 100));
+    }
+
+    #[test]
+    fn a_longer_ring_is_less_close_until_the_search_gives_up() {
+        let class = |size: Node| {
+            let ring: Vec<Edge> = (0..size).map(|node| [node, (node + 1) % size]).collect();
+            classify_edges(&Graph::from_edges(size as usize, &ring), &Stop::default()).unwrap()[0]
+        };
+        let classes = [3, 4, 8, 16, 1000].map(class);
+        assert!(classes.is_sorted_by(|a, b| a < b));
+        assert_eq!(classes[4], FAR);
+    }
 }

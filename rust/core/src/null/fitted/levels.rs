@@ -93,3 +93,42 @@ pub fn each_subset(available: &Tally, count: usize, visit: &mut impl FnMut(&Tall
         visit,
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use rand::RngExt;
+
+    use super::*;
+    use crate::random::stream;
+
+    #[test]
+    fn subsets_are_counted_as_by_listing_them() {
+        let random = &mut stream(0, "test", 0);
+        for _ in 0..300 {
+            let degree = random.random_range(1..10);
+            let levels: Vec<u8> = (0..degree)
+                .map(|_| random.random_range(0..LEVELS as u8))
+                .collect();
+            let count = random.random_range(1..=degree);
+            let mut listed = BTreeMap::new();
+            for mask in (0..1u32 << degree).filter(|mask| mask.count_ones() as usize == count) {
+                let chosen: Vec<u8> = (0..degree)
+                    .filter(|i| mask >> i & 1 == 1)
+                    .map(|i| levels[i])
+                    .collect();
+                *listed.entry(tally(&chosen)).or_insert(0.0) += 1.0;
+            }
+            let mut counted = BTreeMap::new();
+            each_subset(&tally(&levels), count, &mut |chosen, ways| {
+                assert!(counted.insert(*chosen, ways.round()).is_none())
+            });
+            assert_eq!(counted, listed);
+            assert_eq!(
+                oddest(&tally(&levels), count),
+                listed.into_keys().max_by_key(level_sum)
+            );
+        }
+    }
+}

@@ -20,13 +20,13 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use self::classes::Classes;
-pub use self::classes::Placement;
 use self::closeness::PairClass;
 use self::dependence::{Dependence, Excess, Group, Member};
 use self::levels::Tally;
 pub use self::stars::Star;
 use super::Weights;
 use crate::graph::{Graph, Node};
+use crate::sample::Placement;
 use crate::trees::Found;
 use crate::{Result, Stop};
 

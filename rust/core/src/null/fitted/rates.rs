@@ -4,11 +4,12 @@
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::classes::{Classes, NodeClass, Placement};
+use super::classes::{Classes, NodeClass};
 use super::closeness::{PAIR_CLASSES, PairClass, centre_first, classify_pairs};
 use super::logistic::{self, Cell};
 use crate::graph::{Edge, Graph, Node};
 use crate::random::stream;
+use crate::sample::Placement;
 use crate::{Result, Stop};
 
 const RANDOM_PAIRS: usize = 40_000;
@@ -17,10 +18,10 @@ const RANDOM_PAIRS: usize = 40_000;
 ///
 /// It cancels out of a copy's weight, so it need only cover the classes where plants land.
 pub fn reference_law(classes: &Classes) -> Vec<f64> {
-    use Placement::{ByDegree, Uniform};
+    use Placement::{Degree, Uniform};
     let with_edge = classes.sum(|degree| f64::from(degree > 0));
     let mut law = vec![0.0; classes.count];
-    for (placement, meeting) in [(Uniform, 1), (Uniform, 2), (Uniform, 3), (ByDegree, 2)] {
+    for (placement, meeting) in [(Uniform, 1), (Uniform, 2), (Uniform, 3), (Degree, 2)] {
         for (class, mass) in classes.landing(placement, meeting).iter().enumerate() {
             law[class] += mass * with_edge[class].min(1.0);
         }

@@ -8,11 +8,12 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::Fitted;
-use super::classes::{Placement, log_bin};
+use super::classes::log_bin;
 use super::closeness::{DETOUR, PairClass};
 use super::levels::odd_count;
 use crate::graph::{Graph, Node};
 use crate::null::Components;
+use crate::sample::Placement;
 use crate::trees::Found;
 use crate::{Result, Stop};
 

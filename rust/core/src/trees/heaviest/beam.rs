@@ -12,6 +12,8 @@ use crate::graph::Node;
 const CHOICES: usize = 64;
 /// A path is dropped once it promises this much less than the best so far.
 const SLACK: f32 = 10.0;
+/// Ends one extension where the weights let paths gain for ever.
+const MOST_STEPS: usize = 1_000_000;
 const NONE: u32 = u32::MAX;
 
 /// A simple path with its log weight, which is −∞ if its size is not among those wanted.
@@ -75,8 +77,9 @@ impl<'a> Beam<'a> {
         let graph = self.ahead.graph;
         let start = self.restart(prefix);
         let (mut best, mut level) = (start, start..start + 1);
-        let mut offers = BinaryHeap::new();
+        let (mut offers, limit) = (BinaryHeap::new(), self.steps + MOST_STEPS);
         while !level.is_empty()
+            && self.steps < limit
             && (self.tips[level.start as usize].size as usize) < *self.sizes.end()
         {
             offers.clear();

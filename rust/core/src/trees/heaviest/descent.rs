@@ -8,14 +8,32 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use super::lookahead::{Branch, Lookahead};
 use crate::graph::Node;
 use crate::trees::{Found, Pattern};
+use crate::{Result, Stop};
 
+/// This many roots get up to this many descents each.
+const ROOTS: usize = 12;
+const DESCENTS: usize = 12;
 /// How many branches are kept at a node beyond those that it needs.
 const SPARE_CHOICES: usize = 48;
 /// Stands in for the weight of a child that cannot be found.
 const MISSING: f32 = -1e4;
 const UNPLACED: Node = Node::MAX;
 
-pub struct Descent<'a> {
+/// For each of the most promising roots its heaviest copy, the heaviest first.
+///
+/// The classes of `ahead` are those of `pattern`.
+pub fn heavy_copies(ahead: &Lookahead, pattern: &Pattern, stop: &Stop) -> Result<Vec<Found>> {
+    let mut descent = Descent::new(ahead, pattern);
+    let mut copies = Vec::new();
+    for root in ahead.roots(ROOTS) {
+        stop.check()?;
+        copies.extend(descent.best_from(root));
+    }
+    copies.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(copies.into_iter().map(|(_, copy)| copy).collect())
+}
+
+struct Descent<'a> {
     ahead: &'a Lookahead<'a>,
     pattern: &'a Pattern,
     /// By node and class of the child.
@@ -35,7 +53,7 @@ struct Clash {
 }
 
 impl<'a> Descent<'a> {
-    pub fn new(ahead: &'a Lookahead<'a>, pattern: &'a Pattern) -> Self {
+    fn new(ahead: &'a Lookahead<'a>, pattern: &'a Pattern) -> Self {
         Self {
             ahead,
             pattern,
@@ -46,11 +64,11 @@ impl<'a> Descent<'a> {
         }
     }
 
-    /// The heaviest copy, with its weight, out of at most `rounds` descents from `root`.
-    pub fn best_from(&mut self, root: Node, rounds: usize) -> Option<(f64, Found)> {
+    /// The heaviest copy, with its weight, out of the descents from `root`.
+    fn best_from(&mut self, root: Node) -> Option<(f64, Found)> {
         self.banned.clear();
         let mut best: Option<(f64, Found)> = None;
-        for _ in 0..rounds {
+        for _ in 0..DESCENTS {
             let clashes = self.descend(root);
             if self.holders.len() == self.pattern.size() {
                 let copy = self

@@ -2,29 +2,30 @@
 
 use rayon::prelude::*;
 
-use super::descent::Descent;
+use super::descent::heavy_copies;
 use super::lookahead::Lookahead;
 use super::nearby::{best_stretch, other_leaves};
 use super::paths::heavy_paths;
 use crate::graph::Graph;
 use crate::null::Weights;
-use crate::null::fitted::{Fitted, Placement};
+use crate::null::fitted::Fitted;
+use crate::sample::Placement;
 use crate::trees::{Found, Pattern, Slot};
 use crate::{Result, Stop};
 
 /// The prior chance of each placement.
-const PLACEMENTS: [(Placement, f64); 2] = [(Placement::Uniform, 0.8), (Placement::ByDegree, 0.2)];
+const PLACEMENTS: [(Placement, f64); 2] = [(Placement::Uniform, 0.8), (Placement::Degree, 0.2)];
 /// A plant hides itself in the null's counts, so a search has to guess how many of the nodes of
-/// each sort are planted: a few, or all.
+/// each sort are planted: a few, or many.
 const SMALL_PLANT: f64 = 10.0;
-const LARGE_PLANT: f64 = 1e9;
+const LARGE_PLANT: f64 = 1000.0;
 /// What a search that starts from a path allows for the part that it has yet to find.
 pub const REMAINDER: f64 = 2.0;
 /// A path with a lower log ratio is not worth a second search.
 const PROMISING: f64 = -3.0;
-/// For each height, this many roots get this many descents, and the best few copies are rescored.
-const ROOTS: usize = 12;
-const DESCENTS: usize = 12;
+/// Heights have equal prior chances, except that of 2, which a few odd nodes can fake.
+const LOWEST_HEIGHT_SHARE: f64 = 0.1;
+/// How many of the heaviest copies of each height are rescored.
 const RESCORED: usize = 3;
 /// How many candidates may be checked for bunching, which costs a pass over the graph.
 const CHECKED: usize = 6;
@@ -182,17 +183,25 @@ impl Search<'_> {
                 count: arity as u32,
             }]
         };
-        ahead.add_class(&children(1), false);
-        // Every height that fits in the graph is as likely as any other.
-        let log_prior = -(self.graph.node_count() as f64).log(arity as f64).ln();
+        ahead.add_class(&children(1), false, self.stop)?;
+        let heights = (self.graph.node_count() as f64).log(arity as f64);
+        let log_prior = |height| {
+            (if height == 2 {
+                LOWEST_HEIGHT_SHARE
+            } else {
+                1.0
+            } / heights)
+                .ln()
+        };
         let (mut found, mut size, mut last) = (Vec::new(), arity + 1, f64::NEG_INFINITY);
         for height in 2.. {
             size = size * arity + 1;
             if size > self.graph.node_count() {
                 break;
             }
-            ahead.add_class(&children(height), false);
-            let copies = self.copies(&ahead, &Pattern::complete(arity, height), log_prior)?;
+            ahead.add_class(&children(height), false, self.stop)?;
+            let copies =
+                self.copies(&ahead, &Pattern::complete(arity, height), log_prior(height))?;
             let Some(best) = best_of(&copies).map(|best| best.log_ratio) else {
                 break;
             };
@@ -207,11 +216,7 @@ impl Search<'_> {
 
     fn pattern(&self, pattern: &Pattern) -> Result<Vec<Evidence>> {
         let weights = self.weights(&meetings(pattern), None, pattern.size() as f64 / 3.0);
-        let mut ahead = Lookahead::new(self.graph, &weights);
-        for slots in &pattern.classes()[1..] {
-            self.stop.check()?;
-            ahead.add_class(slots, false);
-        }
+        let ahead = Lookahead::for_pattern(self.graph, &weights, pattern, self.stop)?;
         self.copies(&ahead, pattern, 0.0)
     }
 
@@ -222,15 +227,9 @@ impl Search<'_> {
         pattern: &Pattern,
         log_prior: f64,
     ) -> Result<Vec<Evidence>> {
-        let mut descent = Descent::new(ahead, pattern);
-        let mut copies = Vec::new();
-        for root in ahead.roots(ROOTS) {
-            self.stop.check()?;
-            copies.extend(descent.best_from(root, DESCENTS));
-        }
-        copies.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let copies = heavy_copies(ahead, pattern, self.stop)?;
         let log_factor = pattern.ln_automorphisms() + log_prior;
-        let score = |(_, copy): (f64, Found)| {
+        let score = |copy: Found| {
             let other_leaves = other_leaves(self.graph, ahead.weights, pattern, &copy);
             self.evidence(copy, log_factor + other_leaves)
         };

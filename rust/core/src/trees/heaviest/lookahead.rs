@@ -1,10 +1,17 @@
 //! Non-backtracking max-product: the most that a branch can weigh, if it may reuse nodes.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::graph::{Graph, Node};
 use crate::null::Weights;
-use crate::trees::Slot;
+use crate::trees::{Pattern, Slot};
+use crate::{Result, Stop};
+
+/// The nodes whose branches are gathered at once.
+const BLOCK: usize = 128;
 
 /// A way to go on from a node: a half-edge, and its weight with all that lies beyond it.
 #[derive(Clone, Copy)]
@@ -59,97 +66,138 @@ impl<'a> Lookahead<'a> {
         }
     }
 
-    pub fn last_class(&self) -> usize {
-        self.tables.len() - 1
+    pub fn for_pattern(
+        graph: &'a Graph,
+        weights: &'a Weights,
+        pattern: &Pattern,
+        stop: &Stop,
+    ) -> Result<Self> {
+        let mut ahead = Self::new(graph, weights);
+        for slots in &pattern.classes()[1..] {
+            ahead.add_class(slots, false, stop)?;
+        }
+        Ok(ahead)
     }
 
-    #[inline]
-    fn branch(&self, from: Node, half_edge: usize, class: usize) -> Branch {
-        let Table { stride, entries } = &self.tables[class];
-        let entries = &entries[self.graph.target(half_edge) as usize * stride..][..*stride];
-        // No early exit: it would wait for memory that the next half-edge need not wait for.
-        let pick = |weight, entry: &Entry| {
-            if entry.parent == from {
-                entry.weight
-            } else {
-                weight
-            }
-        };
-        let below = entries.iter().fold(entries[stride - 1].weight, pick);
-        Branch {
-            weight: self.weights.edge(half_edge) as f32 + below,
-            half_edge: half_edge as u32,
-        }
+    pub fn last_class(&self) -> usize {
+        self.tables.len() - 1
     }
 
     /// Adds the class with these children. With `may_end`, a node may be a leaf instead, as on a path.
     ///
     /// Where the children are of several classes, the tallest choose first.
-    pub fn add_class(&mut self, slots: &[Slot], may_end: bool) {
-        let (graph, weights) = (self.graph, self.weights);
-        let children: usize = slots.iter().map(|slot| slot.count as usize).sum();
-        let mut entries = vec![ANY_PARENT; graph.node_count() * (children + 1)];
-        let fill = |top: &mut Vec<Branch>, (node, entries): (usize, &mut [Entry])| {
-            let (node, mut chosen, mut sum) = (node as Node, 0, 0.0);
-            for slot in slots
-                .iter()
-                .rev()
-                .filter(|_| graph.degree(node) >= children)
-            {
-                let count = slot.count as usize;
-                let free = graph.half_edges(node).filter(|&e| {
-                    entries[..chosen]
-                        .iter()
-                        .all(|entry| entry.parent != graph.target(e))
-                });
-                keep_best(
-                    top,
-                    count + 1,
-                    free.map(|e| self.branch(node, e, slot.class as usize)),
-                );
-                let spare = top
-                    .get(count)
-                    .map_or(f32::NEG_INFINITY, |branch| branch.weight);
-                for branch in &top[..count] {
-                    entries[chosen] = Entry {
-                        parent: graph.target(branch.half_edge as usize),
-                        weight: spare - branch.weight,
-                    };
-                    (chosen, sum) = (chosen + 1, sum + branch.weight);
-                }
-            }
-            let sum = if chosen == children {
-                sum
-            } else {
-                f32::NEG_INFINITY
-            };
-            let inner = sum + weights.node(node, children + 1) as f32;
-            let least = if may_end {
-                weights.node(node, 1) as f32
-            } else {
-                f32::NEG_INFINITY
-            };
-            entries[children].weight = 0.0;
-            let onward = inner + sum + entries[0].weight;
-            // `max` also turns the NaN of −∞ + ∞ into `least`.
-            entries
-                .iter_mut()
-                .for_each(|entry| entry.weight = (inner + entry.weight).max(least));
-            if may_end {
-                onward
-            } else {
-                sum + weights.node(node, children) as f32
-            }
-        };
-        self.roots = entries
-            .par_chunks_mut(children + 1)
+    pub fn add_class(&mut self, slots: &[Slot], may_end: bool, stop: &Stop) -> Result<()> {
+        let stride = 1 + slots.iter().map(|slot| slot.count as usize).sum::<usize>();
+        let mut entries = vec![ANY_PARENT; self.graph.node_count() * stride];
+        let mut roots = vec![0.0; self.graph.node_count()];
+        let blocks = entries
+            .par_chunks_mut(BLOCK * stride)
+            .zip(roots.par_chunks_mut(BLOCK));
+        blocks
             .enumerate()
-            .map_init(Vec::new, fill)
-            .collect();
-        self.tables.push(Table {
-            stride: children + 1,
-            entries,
-        });
+            .try_for_each(|(block, (entries, roots))| {
+                let nodes = (block * BLOCK) as Node..(block * BLOCK + roots.len()) as Node;
+                let (mut top, mut chosen) = (Vec::new(), 0);
+                for slot in slots.iter().rev() {
+                    let mut branches = &self.branches(nodes.clone(), slot.class as usize)[..];
+                    for ((entries, sum), node) in entries
+                        .chunks_mut(stride)
+                        .zip(&mut *roots)
+                        .zip(nodes.clone())
+                    {
+                        let own = branches
+                            .split_off(..self.graph.degree(node))
+                            .unwrap_or_default();
+                        *sum += self.choose(
+                            own,
+                            &mut entries[..chosen + slot.count as usize],
+                            chosen,
+                            &mut top,
+                        );
+                    }
+                    chosen += slot.count as usize;
+                }
+                for ((entries, root), node) in entries.chunks_mut(stride).zip(roots).zip(nodes) {
+                    *root = self.complete(node, *root, entries, may_end);
+                }
+                stop.check()
+            })?;
+        self.tables.push(Table { stride, entries });
+        self.roots = roots;
+        Ok(())
+    }
+
+    /// The branches of a class along all the half-edges of these nodes.
+    fn branches(&self, nodes: Range<Node>, class: usize) -> Vec<Branch> {
+        let Table { stride, entries } = &self.tables[class];
+        let half_edges =
+            self.graph.half_edges(nodes.start).start..self.graph.half_edges(nodes.end - 1).end;
+        let row = |half_edge| &entries[self.graph.target(half_edge) as usize * stride..][..*stride];
+        // A loop of its own, and a short one, so that many reads from memory are under way at once.
+        let for_any_parent = |half_edge: usize| Branch {
+            weight: row(half_edge)[stride - 1].weight,
+            half_edge: half_edge as u32,
+        };
+        let mut branches: Vec<Branch> = half_edges.clone().map(for_any_parent).collect();
+        for node in nodes {
+            for half_edge in self.graph.half_edges(node) {
+                let branch = &mut branches[half_edge - half_edges.start];
+                for entry in row(half_edge) {
+                    branch.weight =
+                        select_unpredictable(entry.parent == node, entry.weight, branch.weight);
+                }
+                branch.weight += self.weights.edge(half_edge) as f32;
+            }
+        }
+        branches
+    }
+
+    /// Fills the entries from `chosen` on with the best branches to other nodes than the earlier
+    /// entries', each with the loss of doing without it. Returns the weight of those branches.
+    fn choose(
+        &self,
+        branches: &[Branch],
+        entries: &mut [Entry],
+        chosen: usize,
+        top: &mut Vec<Branch>,
+    ) -> f32 {
+        let (earlier, open) = entries.split_at_mut(chosen);
+        if branches.len() < chosen + open.len() {
+            return f32::NEG_INFINITY;
+        }
+        let child = |branch: &Branch| self.graph.target(branch.half_edge as usize);
+        let free = branches
+            .iter()
+            .filter(|branch| earlier.iter().all(|entry| entry.parent != child(branch)));
+        keep_best(top, open.len() + 1, free.copied());
+        let spare = top
+            .get(open.len())
+            .map_or(f32::NEG_INFINITY, |branch| branch.weight);
+        let fill = |(entry, branch): (&mut Entry, &Branch)| {
+            *entry = Entry {
+                parent: child(branch),
+                weight: spare - branch.weight,
+            };
+            branch.weight
+        };
+        open.iter_mut().zip(top.iter()).map(fill).sum()
+    }
+
+    /// Turns a node's losses into weights, given the `sum` of its best branches. Returns its weight as a root.
+    fn complete(&self, node: Node, sum: f32, entries: &mut [Entry], may_end: bool) -> f32 {
+        let children = entries.len() - 1;
+        let factor = |meeting| self.weights.node(node, meeting) as f32;
+        let inner = sum + factor(children + 1);
+        let (root, least) = match may_end {
+            true => (inner + sum + entries[0].weight, factor(1)),
+            false => (sum + factor(children), f32::NEG_INFINITY),
+        };
+        entries[children].weight = 0.0;
+        // `max` also turns the NaN of −∞ + ∞ into `least`.
+        entries
+            .iter_mut()
+            .for_each(|entry| entry.weight = (inner + entry.weight).max(least));
+        root
     }
 
     /// The `count` most promising roots for the last class, best first. On a path, a root lies inside.
@@ -174,10 +222,7 @@ impl<'a> Lookahead<'a> {
 
     /// The `count` best branches of a class at `node`, best first.
     pub fn choices(&self, node: Node, class: usize, count: usize) -> Vec<Branch> {
-        let branches = self
-            .graph
-            .half_edges(node)
-            .map(|e| self.branch(node, e, class));
+        let branches = self.branches(node..node + 1, class).into_iter();
         let mut choices = Vec::new();
         keep_best(
             &mut choices,

@@ -11,5 +11,9 @@ mod nearby;
 mod paths;
 mod surroundings;
 
+pub use descent::heavy_copies;
 pub use evidence::{Evidence, Target, strongest};
+pub use lookahead::Lookahead;
+pub use nearby::other_leaves;
+pub use paths::heavy_paths;
 pub use surroundings::posterior;

@@ -12,7 +12,7 @@ use crate::{Result, Stop};
 /// A path shorter than this is never evidence.
 pub const SHORTEST: usize = 4;
 /// How many steps a beam sees beyond its tips.
-const LOOKAHEAD: u32 = 4;
+const LOOKAHEAD: u32 = 3;
 const WIDTH: usize = 24;
 /// Beams start from this many nodes, unless they use up their steps first.
 const SEEDS: usize = 16;
@@ -28,8 +28,7 @@ pub fn heavy_paths(
 ) -> Result<Vec<Found>> {
     let mut ahead = Lookahead::new(graph, weights);
     for class in 0..LOOKAHEAD {
-        stop.check()?;
-        ahead.add_class(&[Slot { class, count: 1 }], true);
+        ahead.add_class(&[Slot { class, count: 1 }], true, stop)?;
     }
     let mut beam = Beam::new(
         &ahead,

@@ -1,8 +1,10 @@
 //! The posterior under the fitted null: the common engine, on the surroundings of the best copy.
 
+use std::collections::HashSet;
+
 use super::evidence::{Evidence, REMAINDER, meetings};
 use super::paths::SHORTEST;
-use crate::graph::{Graph, Node};
+use crate::graph::{ABSENT, Graph, Node};
 use crate::null::Weights;
 use crate::null::fitted::Fitted;
 use crate::trees::posterior::{PathSize, sampled_path_posterior, tree_posterior};
@@ -14,7 +16,6 @@ const NODES: usize = 2_000;
 const NODES_PER_MEMBER: usize = 20;
 /// A node brings in only its heaviest neighbours, or one hub would take up all the room.
 const NEIGHBORS: usize = 12;
-const OUTSIDE: Node = Node::MAX;
 
 /// The probability that each node is planted, supposing that the plant is at or near the copy.
 ///
@@ -28,16 +29,22 @@ pub fn posterior(
     stop: &Stop,
 ) -> Result<Posterior> {
     let copy = &evidence.copy;
-    let meetings = meetings(&Pattern::from_parents(copy.parents.clone()));
+    let pattern = Pattern::from_parents(copy.parents.clone());
+    let meetings = meetings(&pattern);
     let weights = null.weights(graph, evidence.placement, &meetings, copy, REMAINDER);
-    let (nodes, numbers) = around(graph, &weights, copy, meetings[meetings.len() - 1]);
+    let nodes = around(graph, &weights, copy, meetings[meetings.len() - 1]);
+    let mut numbers = vec![ABSENT; graph.node_count()];
+    (0..)
+        .zip(&nodes)
+        .for_each(|(number, &node)| numbers[node as usize] = number);
     let part = graph.renumbered(nodes.len(), &numbers);
     let weights = weights.restricted(graph, &part, &nodes);
-    // The copy's nodes come first in the part.
-    let start = Found {
-        nodes: (0..copy.size() as Node).collect(),
-        parents: copy.parents.clone(),
-    };
+    let start = pattern.placed_on(
+        copy.nodes
+            .iter()
+            .map(|&node| numbers[node as usize])
+            .collect(),
+    );
     let is_path = (1..)
         .zip(&copy.parents[1..])
         .all(|(child, parent)| parent + 1 == child);
@@ -62,33 +69,23 @@ pub fn posterior(
     Ok(posterior.unwrap_or_else(only_the_copy).renumbered(&nodes))
 }
 
-/// The nodes nearest to the copy, its own first, and the place among them of each node of the graph.
-fn around(
-    graph: &Graph,
-    weights: &Weights,
-    copy: &Found,
-    meeting: usize,
-) -> (Vec<Node>, Vec<Node>) {
-    let (mut nodes, mut numbers) = (copy.nodes.clone(), vec![OUTSIDE; graph.node_count()]);
-    (0..)
-        .zip(&nodes)
-        .for_each(|(number, &node)| numbers[node as usize] = number);
+/// The nodes nearest to the copy, its own too, in ascending order.
+fn around(graph: &Graph, weights: &Weights, copy: &Found, meeting: usize) -> Vec<Node> {
+    let mut nodes = copy.nodes.clone();
+    let mut seen: HashSet<Node> = nodes.iter().copied().collect();
     let merit = |e: usize| weights.edge(e) + weights.node(graph.target(e), 1);
     let mut next = 0;
     while next < nodes.len() && nodes.len() < NODES + NODES_PER_MEMBER * copy.size() {
         let mut half_edges: Vec<usize> = graph.half_edges(nodes[next]).collect();
         half_edges.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
-        for node in half_edges
-            .into_iter()
-            .take(NEIGHBORS + meeting)
-            .map(|e| graph.target(e))
-        {
-            if numbers[node as usize] == OUTSIDE {
-                numbers[node as usize] = nodes.len() as Node;
-                nodes.push(node);
-            }
-        }
+        let heaviest = half_edges.into_iter().take(NEIGHBORS + meeting);
+        nodes.extend(
+            heaviest
+                .map(|e| graph.target(e))
+                .filter(|&node| seen.insert(node)),
+        );
         next += 1;
     }
-    (nodes, numbers)
+    nodes.sort_unstable();
+    nodes
 }
