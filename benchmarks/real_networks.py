@@ -105,7 +105,9 @@ def power_table(run: Run, plants: list[Plant], placement: str = "uniform") -> It
         best = report.strongest
         return None if best is None else tf.overlap(report.tests[best], planted.truth)
 
-    names = [f"{f'{arity}-ary ' if arity else ''}{shape} {size or ''}" for shape, arity, size in plants]
+    names = [
+        f"{f'{arity}-ary ' if arity else ''}{shape} {size or ''}" for shape, arity, size in plants
+    ]
     yield ["Network", *names]
     columns: list[list[float | None]] = [[] for _ in plants]
     for name, graph in run.networks():
@@ -147,18 +149,25 @@ def calibration(run: Run) -> Iterator[Row]:
                 overlaps += [tf.overlap(found, truth)] * bool(found.detected)
         said, true = np.array(outcomes).T
         members = (np.digitize(said, BINS) == bin for bin in range(1, len(BINS)))
-        cells = [f"{said[m].mean():.2f} / {true[m].mean():.2f} ({m.sum()})" if m.any() else "–" for m in members]
+        cells = [
+            f"{said[m].mean():.2f} / {true[m].mean():.2f} ({m.sum()})" if m.any() else "–"
+            for m in members
+        ]
         yield [f"{plant[0]} {plant[2]}", f"{np.mean(overlaps):.2f}", *cells]
 
 
 def main() -> None:
     makers = [untouched, derived_alarms, model_alarms, power, stars, by_degree, growth, calibration]
     tables = {maker.__name__: maker for maker in makers}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(tables)}")
     parser.add_argument("--plants", type=int, default=10, help="for each network and shape")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--skip", action="append", default=[], help="networks with this in their name")
+    parser.add_argument(
+        "--skip", action="append", default=[], help="networks with this in their name"
+    )
     arguments = parser.parse_args()
     if not network_files():
         sys.exit("skipped: TREEFIND_DATA does not name a folder with networks/")

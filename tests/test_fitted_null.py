@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import igraph as ig
 import numpy as np
@@ -156,3 +157,11 @@ def test_no_public_network_raises_an_alarm(public_data):
     reports = {path.name: tf.detect(path) for path in (public_data / "networks").iterdir()}
     assert {report.null for report in reports.values()} == {"fitted"}
     assert [name for name, report in reports.items() if report.detected is not False] == []
+
+
+def test_the_demo_finds_its_chain_and_takes_no_server_for_a_star():
+    fixtures = Path(__file__).parent.parent / "fixtures"
+    truth = [row.split()[0] for row in (fixtures / "contacts-truth.tsv").read_text().splitlines()]
+    (finding,) = [test for test in tf.detect(fixtures / "contacts.edgelist").tests if test.detected]
+    assert finding.shape == "path"
+    assert tf.overlap(finding, truth[1:]) > 0.8

@@ -51,8 +51,7 @@ class FittedNull:
         weighed = self._weighed.get(shape)
         if weighed is None:
             return Location(_core.Posterior([]), None, evidence.note)
-        # All the copies elsewhere in the graph weigh about 1 together.
-        chance = 1 / (1 + math.exp(min(-weighed.ln_ratio, 700)))
+        chance = _chance_of_place(shape, weighed)
         any_size = shape.kind == "path" and shape.size is None
         posterior = self._fit.posterior(weighed, any_size, chance)
         size = round(posterior.expected_size / chance) if any_size else weighed.found.size
@@ -86,3 +85,16 @@ class FittedNull:
 
 def _is_star(shape: Shape) -> bool:
     return shape.kind == "star" or shape.height == 1
+
+
+def _chance_of_place(shape: Shape, weighed: _core.Weighed) -> float:
+    """The chance that the plant is near this copy and not elsewhere, given that there is one.
+
+    The copies elsewhere weigh about 1 together. Those nearby outweigh the best of them by a factor
+    that grows with the size; the slopes are fitted to faint plants in real networks.
+    """
+    if _is_star(shape):
+        ln_odds = weighed.ln_ratio + 1
+    else:
+        ln_odds = 0.3 * weighed.ln_ratio + 0.1 * weighed.found.size + 0.5
+    return 1 / (1 + math.exp(min(-ln_odds, 500)))

@@ -24,7 +24,8 @@ const STRAYS: f64 = 0.1;
 /// The log Bayes factor for the copy's nodes being bunched, in the graph without the copy's edges.
 ///
 /// It is the largest over four ways to cut that graph into regions: its components, their sizes,
-/// the density and share of triangles around each node, and whether a node has more odd edges.
+/// the density and share of triangles around a node, and its other odd edges. The inner nodes are
+/// also judged alone, and by their degrees: a natural tree branches at hubs, a planted one anywhere.
 pub fn bunching(
     graph: &Graph,
     null: &Fitted,
@@ -50,11 +51,27 @@ pub fn bunching(
     // One odd edge says little: a plant can make a dead end's edge look so.
     let by_oddness = odd.iter().map(|&odd| usize::from(odd > 1)).collect();
     let cuts: [Vec<usize>; 4] = [by_component, by_size, by_texture, by_oddness];
+
+    let mut inner: Vec<Node> = copy.edges().map(|[parent, _]| parent).collect();
+    inner.sort_unstable();
+    inner.dedup();
     let appeal = |node| placement.appeal(rest.degree(node));
-    Ok(cuts
+    let ratios = cuts
         .iter()
-        .map(|regions| urn(regions, appeal, &copy.nodes))
-        .fold(f64::MIN, f64::max))
+        .flat_map(|regions| [&copy.nodes, &inner].map(|nodes| urn(regions, appeal, nodes)));
+    Ok(ratios.fold(leaning_to_hubs(&rest, appeal, &inner), f64::max))
+}
+
+/// The log likelihood ratio of draws that favour a node by the root of its degree, against fair draws.
+fn leaning_to_hubs(rest: &Graph, appeal: impl Fn(Node) -> f64, nodes: &[Node]) -> f64 {
+    let favour = |node: Node| (rest.degree(node).max(1) as f64).sqrt();
+    let total: f64 = rest.nodes().map(&appeal).sum();
+    let mean = rest
+        .nodes()
+        .map(|node| appeal(node) * favour(node))
+        .sum::<f64>()
+        / total;
+    nodes.iter().map(|&node| (favour(node) / mean).ln()).sum()
 }
 
 /// For each node, a bin of the log degree and of the share of edges in triangles, averaged far and wide.

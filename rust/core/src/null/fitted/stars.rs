@@ -110,7 +110,8 @@ fn planted(
     let splits: Vec<(usize, f64)> = match size {
         Some(size) => vec![(degree.checked_sub(size - 1)?, 1.0)],
         None => {
-            let most = degree.checked_sub(FEWEST_LEAVES)?;
+            // A few new leaves among many old ones would fit any hub that is a little unusual.
+            let most = degree.checked_sub(FEWEST_LEAVES)?.min(degree / 2);
             let befores = std::iter::successors(Some(0), |before| Some(before + 1 + before / 8));
             let weight = |before: usize| {
                 (1 + before / 8).min(most + 1 - before) as f64
