@@ -168,16 +168,16 @@ pub fn ln_natural(hub: &Hub, typical: &[&Hub], others: &[&Hub]) -> f64 {
     });
     let like_none = UNLIKE.ln() + hub.ln_chance_around(&hub.strangers, CONCENTRATIONS[0]);
     // Where several hubs have random neighbours, as servers do, one more is no surprise.
-    let seems_random = |other: &&Hub| {
+    let seems_random = |other: &Hub| {
         let as_typical = ln_sum(CONCENTRATIONS.map(|concentration| around(other, concentration)));
-        1.0 / (1.0 + (as_typical - other.ln_chance(&other.strangers)).exp())
+        other.ln_chance(&other.strangers) > as_typical
     };
     let peers: Vec<&Hub> = others
         .iter()
         .copied()
         .filter(|other| 3 * other.sorts.len() >= hub.sorts.len())
         .collect();
-    let random_share = peers.iter().map(seems_random).sum::<f64>() / (peers.len() + 1) as f64;
+    let random_share = peers.iter().filter(|peer| seems_random(peer)).count() as f64 / (peers.len() + 1) as f64;
     let like_servers = random_share.ln() + hub.ln_chance(&hub.strangers);
     ln_sum(like_all.chain(like_one).chain([like_none, like_servers]))
 }
