@@ -48,10 +48,12 @@ def locate(model: Model, shape: Shape, evidence: Evidence) -> Location:
         note, size = evidence.note, max(longest.size, 2)
     guess = size or _guess_size(model)
     posterior = _posterior(model, size, guess)
-    size = size or round(posterior.expected_size)
+    # A node too few costs more overlap than one too many, and the size is skewed downwards.
+    size = size or math.floor(posterior.expected_size + 0.95)
     if model.background(size)[1] > 1 and not posterior.exact:
         note = _IMPOSSIBLE
-    location = Location(posterior, longest and _likeliest(model, longest, posterior, size), note)
+    found = longest and _likeliest(model, longest, posterior, size)
+    location = Location(posterior, found, note, size)
     if not model.by_paper:
         return location
     longest = longest or _core.longest_path(model.graph, 0)[0]

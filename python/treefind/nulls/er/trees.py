@@ -21,38 +21,54 @@ _LN_TELLING = math.log(0.005)
 _LN_DECISIVE = math.log(1e-9)
 # A draw of a copy dead-ends about size²/n times. Up to these multiples of n, most succeed, or some.
 _EASY_DRAWS = 2
-_POSSIBLE_DRAWS = 40
+_POSSIBLE_DRAWS = 200
+_MODEST_SIZE = 400
 _TOO_LARGE = "the tree has too many kinds of subtree, or too many children, for a graph this large"
 
 
 def weigh(model: Model, shape: Shape) -> Evidence:
     assert shape.arity is not None
-    arity, asked = shape.arity, shape.height
     fitting = shape.sized(model.graph.node_count).height or 0
-    ln_p_at = [ln_p_height(model.nodes, model.mean_degree, arity, h) for h in range(fitting + 1)]
-    by_height = model.by_paper or ln_p_at[asked or fitting] < _LN_TELLING
+    ln_p_at = [
+        ln_p_height(model.nodes, model.mean_degree, shape.arity, h) for h in range(fitting + 1)
+    ]
+    by_height = ln_p_at[shape.height or fitting] < _LN_TELLING
     heights = [] if model.by_paper else _ratio_heights(model, shape, ln_p_at)
-    tallest = Evidence(None, note=f"at mean degree {model.mean_degree:.2f}, they arise by chance")
-    height = 0
-    if ln_p_at[fitting] < _LN_TELLING or model.census.edges <= SMALL_GRAPH_EDGES:
-        found, height, bound = _core.tallest_tree(model.graph, arity, fitting, model.seed)
-        note = f"the tallest has height {height}" + (f" to {bound}" if bound > height else "")
-        if bound < (asked or 0):
-            return Evidence(0.0, found, f"no copy: {note}")
-        found = model.trimmed(found, shape.size)
-        if not heights and not ln_p_at[asked or fitting] < (0 if by_height else -math.inf):
-            return Evidence(None, found, f"{tallest.note} ({note})")
-        tallest = Evidence(ln_p_at[height], found, note, conclusive=height >= (asked or 0))
-        heights = [h for h in heights if h <= bound] or heights[:1]
-    if not heights or (by_height and ln_p_at[height] < _LN_DECISIVE):
+    tallest, bound = _tallest(model, shape, ln_p_at)
+    if bound < (shape.height or 0):
+        return Evidence(0.0, tallest.found, f"no copy: {tallest.note}")
+    if not heights:
+        if by_height or (model.by_paper and ln_p_at[fitting] < _LN_TELLING):
+            return tallest
+        note = f"at mean degree {model.mean_degree:.2f}, such trees arise by chance"
+        return Evidence(None, tallest.found, note + (f" ({tallest.note})" if tallest.found else ""))
+    if by_height and (tallest.ln_p or 0) < _LN_DECISIVE:
         return tallest
-    ratio = _by_ratio(model, shape, heights, tallest)
+    ratio = _by_ratio(model, shape, heights, bound, tallest)
     if ratio is None:
-        return tallest if by_height else replace(tallest, ln_p=None, note=_TOO_LARGE)
+        return tallest if by_height else Evidence(None, tallest.found, f"undecided: {_TOO_LARGE}")
     if not by_height:
         return ratio
     better = min(tallest, ratio, key=lambda evidence: evidence.ln_p or 0.0)
     return replace(better, ln_p=min((better.ln_p or 0.0) + math.log(2), 0.0))
+
+
+def _tallest(model: Model, shape: Shape, ln_p_at: list[float]) -> tuple[Evidence, int]:
+    """The test by the height of the tallest tree, and a bound on that height."""
+    assert shape.arity is not None
+    limit = fitting = len(ln_p_at) - 1
+    if ln_p_at[fitting] >= _LN_TELLING:
+        if model.census.edges > SMALL_GRAPH_EDGES:
+            return Evidence(None), fitting
+        # No height would tell anything, and a tree that fills the graph is slow to find.
+        modest = shape.sized(max(model.graph.node_count // 10, shape.size or 0, _MODEST_SIZE))
+        limit = min(modest.height or 0, fitting)
+    found, height, bound = _core.tallest_tree(model.graph, shape.arity, limit, model.seed)
+    note = f"the tallest has height {height}" + (f" to {bound}" if bound > height else "")
+    if bound == limit < fitting:
+        note, bound = f"the tallest has height at least {height}", fitting
+    conclusive = height >= (shape.height or 0)
+    return Evidence(ln_p_at[height], model.trimmed(found, shape.size), note, conclusive), bound
 
 
 def _ratio_heights(model: Model, shape: Shape, ln_p_at: list[float]) -> list[int]:
@@ -72,16 +88,22 @@ def _ratio_heights(model: Model, shape: Shape, ln_p_at: list[float]) -> list[int
     return heights
 
 
-def _by_ratio(model: Model, shape: Shape, heights: list[int], tallest: Evidence) -> Evidence | None:
-    sizes = [tree_size(shape.arity or 0, height) for height in heights]
+def _by_ratio(
+    model: Model, shape: Shape, heights: list[int], bound: int, tallest: Evidence
+) -> Evidence | None:
+    """The test by the mean likelihood ratio over `heights`, which is 0 above `bound`."""
+    nothing = replace(tallest, ln_p=0.0)
+    sizes = [tree_size(shape.arity or 0, height) for height in heights if height <= bound]
+    if not sizes:
+        return nothing
     patterns = [(shape.sized(size).pattern(), model.ln_embeddings(size)) for size in sizes]
     weighed = _core.Part(model.graph, sizes[0]).evidence(patterns, True, model.seed)
     if weighed is None:
         return None
     ln_ratios, found, _ = weighed
-    ln_ratio = ln_sum(ln_ratios) - math.log(len(ln_ratios))
+    ln_ratio = ln_sum(ln_ratios) - math.log(len(heights))
     if ln_ratio <= 0 or found is None:
-        return replace(tallest, ln_p=0.0, note=tallest.note if tallest.found else "")
+        return nothing
     note = f"ln likelihood ratio {ln_ratio:.1f}" + (f"; {tallest.note}" if tallest.found else "")
     return Evidence(-ln_ratio, found, note, conclusive=tallest.conclusive)
 
@@ -99,7 +121,7 @@ def weigh_pattern(model: Model, shape: Shape) -> Evidence:
         return Evidence(0.0, note=note, conclusive=absent)
     # One copy alone bounds the ratio from below, which helps where the draws all dead-end.
     ln_single = pattern.ln_automorphisms() - ln_expected
-    if model.by_paper or pattern.size**2 > _POSSIBLE_DRAWS * model.nodes:
+    if model.by_paper:
         ln_ratio = ln_single
     elif pattern.size**2 > _EASY_DRAWS * model.nodes:
         ln_ratio = ln_sum([ln_ratio, ln_single]) - math.log(2)
