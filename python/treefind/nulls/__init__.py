@@ -27,7 +27,10 @@ NULLS: dict[str, Callable[[Graph, Settings], Null]] = {"er": ErNull, "fitted": F
 
 def pick_null(graph: Graph, name: str, settings: Settings) -> tuple[Null, Choice]:
     """Build the null of this name, or for "auto" the one that fits."""
-    choice = choose_null(graph) if name == "auto" else Choice(name, "as asked")
+    choice = Choice(name, "as asked")
+    if name == "auto":
+        presumed = settings.mean_degree is not None or settings.method == "paper"
+        choice = choose_null(graph, presumed_random=presumed)
     if choice.name not in NULLS:
         raise ParameterError(f"there is no null named {choice.name!r}: take {' or '.join(NULLS)}")
     return NULLS[choice.name](graph, settings), choice

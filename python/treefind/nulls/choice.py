@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from treefind import _core
 from treefind.graph import Graph
 from treefind.nulls.census import Census
-from treefind.nulls.misfits import has_short_cycles, misfit
+from treefind.nulls.misfits import has_short_cycles, is_nearly_random, misfit
 from treefind.shapes import Shape, tree_size
-from treefind.theory.shapes import ln_p_degree_given_edges, ln_p_height
+from treefind.theory.shapes import ln_p_degree_given_edges, ln_p_height, pairs
 
 _LARGEST_ARITY = 40
 _LARGEST_TREE = 0.3
@@ -30,8 +30,11 @@ class Choice:
     reason: str
 
 
-def choose_null(graph: Graph) -> Choice:
+def choose_null(graph: Graph, *, presumed_random: bool = False) -> Choice:
     """`er` if the graph could be G(n, λ/n) plus one plant, and otherwise `fitted`.
+
+    One random graph in a hundred fails by chance. If it is `presumed_random`, as by a user who
+    knows its mean degree, only a gross misfit counts.
 
     Examples
     --------
@@ -40,6 +43,8 @@ def choose_null(graph: Graph) -> Choice:
     """
     census = Census.of(graph)
     reason = misfit(census)
+    if reason is not None and presumed_random and is_nearly_random(census):
+        return Choice("er", "the options presume a random graph, and it is close to one")
     if reason is not None and all(
         _misfit_without(graph, plant) for plant in _plants(graph, census)
     ):
@@ -62,7 +67,8 @@ def _plants(graph: Graph, census: Census) -> Iterator[_core.Found]:
         return
     if ln_p_degree_given_edges(nodes, census.edges, census.max_degree) < _LN_STANDS_OUT:
         yield _core.largest_star(graph.core)
-    if has_short_cycles(census):
+    is_even = census.wedges - pairs(census.max_degree) < 0.9 * census.chance_wedges.mean
+    if is_even or has_short_cycles(census):
         return
 
     def ln_p(arity: int, height: int) -> float:
@@ -71,7 +77,10 @@ def _plants(graph: Graph, census: Census) -> Iterator[_core.Found]:
     trees = []
     for arity in range(2, min(degrees[-2], _LARGEST_ARITY) + 1):
         limit = Shape("tree", int(_LARGEST_TREE * nodes), arity).height or 0
-        if limit > 1 and ln_p(arity, limit) < _LN_STANDS_OUT:
+        if limit < 2 or ln_p(arity, limit) >= _LN_STANDS_OUT:
+            continue
+        # Trees without end come from a dense part of the graph, not from a plant.
+        if 1 < _core.height_bound(graph.core, arity, limit + 5) < limit + 5:
             found, height, _ = _core.tallest_tree(graph.core, arity, limit, 0)
             trees += [(ln_p(arity, height), found)] * (height > 1)
     if trees and (best := min(trees, key=lambda tree: tree[0]))[0] < _LN_STANDS_OUT:

@@ -61,15 +61,30 @@ def misfit(census: Census, largest_plant: float = math.inf) -> str | None:
     unplanted = _Hypothesis.of(census, 0)
     reason = unplanted.misfit()
     # A tree that adds so many wedges would also make a subcritical graph's largest component.
-    too_many = census.chance_wedges.ln_p(census.wedges) < _LN_WEDGES_RARE
+    too_many = _has_many_wedges(census, _LN_WEDGES_RARE)
     if too_many and mean_degree < 1 and unplanted.large_components_fit():
         return _UNEVEN
-    size = 2
-    while reason is not None and size <= min(largest, largest_plant):
-        if _Hypothesis.of(census, size).misfit() is None:
-            return None
-        size += 1 + int(_SIZE_STEP * size)
-    return reason
+    if reason is None:
+        return None
+    sizes = [2]
+    while (size := sizes[-1] + 1 + int(_SIZE_STEP * sizes[-1])) <= min(largest, largest_plant):
+        sizes.append(size)
+    # The order only saves time: a subcritical plant gathers 1 / (1 − λ) nodes for each of its own.
+    likely = largest * max(1 - mean_degree, 0.1)
+    sizes.sort(key=lambda size: abs(math.log(size / likely)))
+    return reason if all(_Hypothesis.of(census, size).misfit() for size in sizes) else None
+
+
+def is_nearly_random(census: Census) -> bool:
+    if not census.edges:
+        return True
+    chance, (nodes, mean_degree) = census.chance_wedges, census.background()
+    excess = census.wedges - chance.mean
+    if not -5 * chance.deviation <= excess <= 5 * chance.deviation + _WEDGES_OF_TENTH * nodes:
+        return False
+    return not _has_hub(census.max_degree - 2, nodes, mean_degree, nodes) and not has_short_cycles(
+        census
+    )
 
 
 def has_short_cycles(census: Census) -> bool:
@@ -82,6 +97,10 @@ def has_short_cycles(census: Census) -> bool:
     )
 
 
+def _has_many_wedges(degrees: Degrees, ln_level: float) -> bool:
+    return degrees.chance_wedges.is_exceeded(degrees.wedges - degrees.chance_wedges.mean, ln_level)
+
+
 def _is_uneven_outside(census: Census) -> bool:
     """A plant that moves the wedges is in the largest component, so the rest must do without."""
     counts = zip_longest(census.counts, census.profile.degrees_in_largest, fillvalue=0)
@@ -90,10 +109,10 @@ def _is_uneven_outside(census: Census) -> bool:
         return False
     here, everywhere = outside.chance_wedges, census.chance_wedges
     # Less suffices where the graph has too many wedges, and a fair part of them are out here.
-    is_shared = everywhere.ln_p(census.wedges) < _LN_WEDGES_RARE and (
+    is_shared = _has_many_wedges(census, _LN_WEDGES_RARE) and (
         outside.wedges - here.mean > 0.2 * (census.wedges - everywhere.mean)
     )
-    return here.ln_p(outside.wedges) < (_LN_SUSPECT if is_shared else _LN_RARE)
+    return _has_many_wedges(outside, _LN_SUSPECT if is_shared else _LN_RARE)
 
 
 def _has_hub(degree: int, nodes: int, mean_degree: float, planted: float) -> bool:
@@ -161,7 +180,7 @@ class _Hypothesis:
             and census.wedges - chance.mean > self._hidden_wedges()
         ):
             unexplained = census.wedges - chance.mean
-        return _UNEVEN if chance.ln_p(chance.mean + unexplained) < _LN_WEDGES_RARE else None
+        return _UNEVEN if chance.is_exceeded(unexplained, _LN_WEDGES_RARE) else None
 
     def _hidden_wedges(self) -> float:
         """How many wedges to put down to a plant that mildly unequal degrees could mimic.

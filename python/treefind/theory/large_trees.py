@@ -21,6 +21,10 @@ class Wedges(NamedTuple):
     def ln_p(self, wedges: float) -> float:
         return ln_skewed_tail(self.z(wedges), self.skewness) if self.deviation else 0.0
 
+    def is_exceeded(self, excess: float, ln_level: float) -> bool:
+        """Whether so many more than the mean are significant, at a level below 0.01."""
+        return excess > 2 * self.deviation and self.ln_p(self.mean + excess) < ln_level
+
 
 def wedges_given_nodes(nodes: int, edges: int) -> Wedges:
     """The mean and the variance are exact."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 
 from treefind.theory.tails import (
     ln_any,
@@ -15,6 +15,8 @@ from treefind.theory.tails import (
 
 LN_DECISIVE_PATH = -200.0
 """Below this, the expected number of paths serves as well as `ln_p_path`, and is far quicker."""
+# Only a mean degree within 0.001 of 1 needs more, and there the expected number has to do.
+_LARGEST_RADIUS = 20_000
 
 
 def pairs(nodes: int) -> int:
@@ -52,16 +54,18 @@ def ln_p_path(nodes: int, mean_degree: float, size: int) -> float:
 
     Each component is counted once, at the node or edge in the middle of its longest path.
     """
+    if 3 * size > _LARGEST_RADIUS:
+        return 0.0
     # The chances that a branching process reaches a depth, and that it ends exactly there.
     reaches, ends, ends_before = 1.0, math.exp(-mean_degree), 0.0
     components = 0.0
-    for radius in count():
+    for radius in range(_LARGEST_RADIUS):
         term = nodes * mean_degree / 2 * ends**2 if 2 * radius + 2 >= size else 0.0
         if 2 * radius + 1 >= size and ends_before > 0:
             two_deep = ln_poisson_tail(2, math.log(mean_degree) + math.log(ends_before))
             term += nodes * math.exp(two_deep - mean_degree * reaches)
         components += term
-        if ends == 0 or (2 * radius > size and term <= 1e-11 * components):
+        if ends == 0 or components > 40 or (2 * radius > size and term <= 1e-11 * components):
             break
         reaches = -math.expm1(-mean_degree * reaches)
         ends_before, ends = (

@@ -149,6 +149,11 @@ fn tallest_tree(
 }
 
 #[pyfunction]
+fn height_bound(py: Python<'_>, graph: &Graph, arity: usize, limit: usize) -> PyResult<usize> {
+    run(py, |stop| trees::height_bound(&graph.0, arity, limit, stop))
+}
+
+#[pyfunction]
 fn largest_star(py: Python<'_>, graph: &Graph) -> PyResult<Found> {
     run(py, |_| {
         Ok(Found::verified(trees::largest_star(&graph.0), &graph.0))
@@ -201,6 +206,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Posterior>()?;
     module.add_function(wrap_pyfunction!(longest_path, module)?)?;
     module.add_function(wrap_pyfunction!(tallest_tree, module)?)?;
+    module.add_function(wrap_pyfunction!(height_bound, module)?)?;
     module.add_function(wrap_pyfunction!(largest_star, module)?)?;
     module.add_function(wrap_pyfunction!(trimmed, module)?)?;
     module.add_function(wrap_pyfunction!(peeled_path, module)?)?;

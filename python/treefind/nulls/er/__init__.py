@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from treefind.graph import Graph
 from treefind.nulls.er import large_trees, paths, stars, trees
-from treefind.nulls.er.model import Model
+from treefind.nulls.er.model import NOWHERE, Model
 from treefind.nulls.protocol import Evidence, Location, Settings
 from treefind.shapes import Shape
 
+_NO_EDGE = "the graph has no edge"
 _KINDS = {
     "path": (paths.weigh, paths.locate),
     "star": (stars.weigh, stars.locate),
@@ -23,8 +24,10 @@ class ErNull:
 
     def test(self, shape: Shape) -> Evidence:
         if not self._model.census.edges:
-            return Evidence(0.0, note="the graph has no edge")
+            return Evidence(0.0, note=_NO_EDGE)
         return _KINDS[shape.kind][0](self._model, shape)
 
     def locate(self, shape: Shape, evidence: Evidence) -> Location:
+        if not self._model.census.edges:
+            return Location(NOWHERE, None, _NO_EDGE)
         return _KINDS[shape.kind][1](self._model, shape, evidence)

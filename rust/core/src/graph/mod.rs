@@ -46,6 +46,17 @@ impl Graph {
         0..self.node_count() as Node
     }
 
+    /// The nodes whose degree is `wanted`. In a sparse graph a branch on that would be a coin toss.
+    pub fn nodes_by_degree(&self, wanted: impl Fn(usize) -> bool) -> Vec<Node> {
+        let (mut nodes, mut count) = (vec![0; self.node_count()], 0);
+        for node in self.nodes() {
+            nodes[count] = node;
+            count += usize::from(wanted(self.degree(node)));
+        }
+        nodes.truncate(count);
+        nodes
+    }
+
     /// Each edge once, smaller node first, in ascending order.
     pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {
         self.nodes().flat_map(move |u| {

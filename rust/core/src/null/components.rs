@@ -56,9 +56,8 @@ impl Components {
         cycles
     }
 
-    /// The size and root of each component.
-    pub fn all(&self) -> impl Iterator<Item = (usize, usize)> {
-        let roots = self.links.iter().zip(0..).filter(|(link, _)| **link < 0);
-        roots.map(|(link, root)| (-link as usize, root))
+    /// For each node, the size of the component that it is the root of, or 0.
+    pub fn sizes(&self) -> impl Iterator<Item = usize> {
+        self.links.iter().map(|&link| (-link).max(0) as usize)
     }
 }

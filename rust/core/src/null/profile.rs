@@ -5,9 +5,10 @@ use rayon::prelude::*;
 use super::Components;
 use crate::graph::{Graph, Node};
 use crate::random::mix;
+use crate::trees::Found;
 
 /// Short cycles are counted on a sample of the nodes once there are more wedges than this.
-const WEDGES_VISITED: u64 = 500_000;
+const WEDGES_VISITED: u64 = 200_000;
 
 #[derive(Debug, Clone)]
 pub struct Profile {
@@ -34,30 +35,48 @@ impl Profile {
     /// # Complexity
     /// O(edges), near enough.
     pub fn new(graph: &Graph) -> Self {
-        let (components, (degree_products, (short_cycles, sampled_share))) = rayon::join(
-            || Components::new(graph),
-            || (degree_products(graph), short_cycles(graph)),
-        );
-        let mut small_components = [0; 3];
-        let (mut largest, mut second) = ((0, 0), 0);
-        for (size, root) in components.all() {
-            if let Some(count) = small_components.get_mut(size - 1) {
-                *count += 1;
-            }
-            second = second.max(size.min(largest.0));
-            largest = largest.max((size, root));
-        }
-        let nodes = graph.nodes().into_par_iter();
-        let inside: Vec<Node> = nodes.filter(|&u| components.root(u) == largest.1).collect();
+        let at_inner_nodes = || {
+            let inner = graph.nodes_by_degree(|degree| degree > 1);
+            (degree_products(graph, &inner), short_cycles(graph, &inner))
+        };
+        let ((small_components, largest_components, inside), (degree_products, cycles)) =
+            rayon::join(|| components(graph), at_inner_nodes);
         Self {
             small_components,
-            largest_components: [largest.0, second],
+            largest_components,
             degrees_in_largest: histogram(inside.iter().map(|&node| graph.degree(node))),
             degree_products,
-            short_cycles,
-            sampled_share,
+            short_cycles: cycles.0,
+            sampled_share: cycles.1,
         }
     }
+}
+
+/// The numbers of small components, the two largest sizes, and the nodes of the largest.
+fn components(graph: &Graph) -> ([usize; 3], [usize; 2], Vec<Node>) {
+    let components = Components::new(graph);
+    let mut counts = [0; 5];
+    let (mut largest, mut second) = ((0, 0), 0);
+    for (root, size) in graph.nodes().zip(components.sizes()) {
+        counts[size.min(4)] += 1;
+        if size > second {
+            second = size.min(largest.0);
+            largest = largest.max((size, root));
+        }
+    }
+    let inside = if 8 * largest.0 < graph.node_count() {
+        Found::breadth_first(graph, largest.1).nodes
+    } else {
+        let nodes = graph.nodes().into_par_iter();
+        nodes
+            .filter(|&node| components.root(node) == largest.1 as usize)
+            .collect()
+    };
+    (
+        [counts[1], counts[2], counts[3]],
+        [largest.0, second],
+        inside,
+    )
 }
 
 fn histogram(values: impl Iterator<Item = usize>) -> Vec<usize> {
@@ -71,14 +90,6 @@ fn histogram(values: impl Iterator<Item = usize>) -> Vec<usize> {
     counts
 }
 
-/// The nodes that can lie inside a path.
-fn inner_nodes(graph: &Graph) -> impl ParallelIterator<Item = Node> {
-    graph
-        .nodes()
-        .into_par_iter()
-        .filter(|&node| graph.degree(node) > 1)
-}
-
 fn later_neighbors(graph: &Graph, node: Node, after: Node) -> impl Iterator<Item = Node> {
     graph
         .neighbors(node)
@@ -88,15 +99,17 @@ fn later_neighbors(graph: &Graph, node: Node, after: Node) -> impl Iterator<Item
         .take_while(move |&next| next > after)
 }
 
-fn degree_products(graph: &Graph) -> u128 {
+fn degree_products(graph: &Graph, inner: &[Node]) -> u128 {
     let onward = |node| graph.degree(node) as u128 - 1;
     let at = |u| onward(u) * later_neighbors(graph, u, u).map(onward).sum::<u128>();
-    inner_nodes(graph).map(at).sum()
+    inner.par_iter().copied().map(at).sum()
 }
 
-fn short_cycles(graph: &Graph) -> ([u64; 2], f64) {
+fn short_cycles(graph: &Graph, inner: &[Node]) -> ([u64; 2], f64) {
     let pairs = |count: usize| (count * (count - 1) / 2) as u64;
-    let wedges: u64 = inner_nodes(graph)
+    let wedges: u64 = inner
+        .par_iter()
+        .copied()
         .map(|node| pairs(graph.degree(node)))
         .sum();
     let stride = wedges.div_ceil(WEDGES_VISITED).max(1);
@@ -112,7 +125,9 @@ fn short_cycles(graph: &Graph) -> ([u64; 2], f64) {
         let squares = ends.chunk_by(|a, b| a == b).map(|same| pairs(same.len()));
         [closing.count() as u64 / 2, squares.sum()]
     };
-    let cycles = inner_nodes(graph)
+    let cycles = inner
+        .par_iter()
+        .copied()
         .filter(|&node| stride == 1 || mix(node.into()).is_multiple_of(stride))
         .map_init(Vec::new, count)
         .reduce(|| [0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);

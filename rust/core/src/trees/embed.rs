@@ -15,7 +15,7 @@ const ATTEMPTS: usize = 20;
 const PLACEMENTS_PER_POSITION: usize = 50;
 /// How often a position may fail before its parent is moved instead.
 const PATIENCE: u8 = 3;
-const SEARCH_STEPS: u64 = 20_000_000;
+const SEARCH_STEPS: u64 = 4_000_000;
 const EXHAUSTIVE_STEPS: u64 = 500_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl Layout<'_> {
         random: &mut Random,
     ) -> Option<Vec<Node>> {
         let size = self.pattern.size();
-        let budget = SEARCH_STEPS + (PLACEMENTS_PER_POSITION * size) as u64;
+        let budget = SEARCH_STEPS + (4 * PLACEMENTS_PER_POSITION * size) as u64;
         let mut failures = vec![0; size];
         let mut lost = vec![None; size];
         let mut waiting = VecDeque::new();

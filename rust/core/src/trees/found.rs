@@ -21,6 +21,24 @@ impl Found {
         Self { nodes, parents }
     }
 
+    /// A breadth-first tree of the component of `root`.
+    pub fn breadth_first(graph: &Graph, root: Node) -> Self {
+        let mut seen = vec![false; graph.node_count()];
+        seen[root as usize] = true;
+        let mut tree = Self::level_by_level(vec![root], 1);
+        let mut next = 0;
+        while let Some(&node) = tree.nodes.get(next) {
+            for &neighbor in graph.neighbors(node) {
+                if !std::mem::replace(&mut seen[neighbor as usize], true) {
+                    tree.nodes.push(neighbor);
+                    tree.parents.push(next as u32);
+                }
+            }
+            next += 1;
+        }
+        tree
+    }
+
     pub fn size(&self) -> usize {
         self.nodes.len()
     }

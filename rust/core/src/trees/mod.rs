@@ -18,4 +18,4 @@ pub use part::{Count, Part};
 pub use pattern::{Pattern, Slot};
 pub use peeling::peeled_path;
 pub use posterior::Posterior;
-pub use tallest::{Tallest, largest_star, tallest_tree};
+pub use tallest::{Tallest, height_bound, largest_star, tallest_tree};

@@ -2,13 +2,13 @@
 
 use super::posterior::{self, Engine, Messages, PathSize, Total};
 use super::{Found, Outcome, Pattern, Posterior};
-use crate::graph::{Edge, Graph, Node};
+use crate::graph::{ABSENT, Graph, Node};
 use crate::null::{Components, Weights};
 use crate::{Result, Stop};
 
 const ONES: Weights = Weights::Uniform(0.0);
 const EVIDENCE_STEPS: u64 = 400_000;
-const COUNT_STEPS: u64 = 10_000_000;
+const COUNT_STEPS: u64 = 5_000_000;
 /// More copies than this, times their size, are not worth trying to list.
 const LISTABLE: f64 = 2e8;
 /// A longer path has too many classes for the messages to be worth their memory.
@@ -27,21 +27,13 @@ impl Part {
             .nodes()
             .filter(|&u| components.size_at(u) >= least)
             .collect();
-        let mut numbers = vec![0; whole.node_count()];
+        let mut numbers = vec![ABSENT; whole.node_count()];
         nodes
             .iter()
             .zip(0..)
             .for_each(|(&node, number)| numbers[node as usize] = number);
-        let edges_at = |&u: &Node| {
-            let later = whole.neighbors(u).iter().filter(move |&&v| u < v);
-            later.map(move |&v| [u, v])
-        };
-        let edges = nodes.iter().flat_map(edges_at);
-        let edges: Vec<Edge> = edges
-            .map(|ends| ends.map(|end| numbers[end as usize]))
-            .collect();
         Self {
-            graph: Graph::from_edges(nodes.len(), &edges),
+            graph: whole.renumbered(nodes.len(), &numbers),
             nodes,
         }
     }
@@ -164,14 +156,17 @@ impl Part {
             return Ok(listed.transpose()?.flatten().map(Count::Exact));
         };
         let engine = Engine::new(&messages, pattern);
-        let mut total = engine.estimate(COUNT_STEPS, seed, stop)?;
         let ln_rooted = pattern.ln_rooted_automorphisms();
-        let hopeful = (total.ln_weight - ln_rooted).exp() * (pattern.size() as f64) < LISTABLE;
         let ln_automorphisms = pattern.ln_automorphisms();
-        if let Some(rooted) = engine.count_rooted(hopeful) {
-            return Ok(Some(Count::Exact(
-                rooted / (ln_automorphisms - ln_rooted).exp().round(),
-            )));
+        let exact = |rooted| Count::Exact(rooted / (ln_automorphisms - ln_rooted).exp().round());
+        if let Some(rooted) = engine.count_rooted(false) {
+            return Ok(Some(exact(rooted)));
+        }
+        let mut total = engine.estimate(COUNT_STEPS, seed, stop)?;
+        if (total.ln_weight - ln_rooted).exp() * (pattern.size() as f64) < LISTABLE
+            && let Some(rooted) = engine.count_rooted(true)
+        {
+            return Ok(Some(exact(rooted)));
         }
         total.ln_weight -= ln_automorphisms;
         Ok(Some(Count::Estimated(total)))

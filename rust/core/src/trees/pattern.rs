@@ -80,18 +80,20 @@ impl Pattern {
     /// The pattern that `tree` draws, rooted at its centre.
     pub fn from_tree(tree: &Graph) -> Result<Self> {
         let (nodes, edges) = (tree.node_count(), tree.edge_count());
-        let reached = (edges + 1 == nodes && edges > 0).then(|| breadth_first(tree, 0));
+        let reached = (edges + 1 == nodes && edges > 0).then(|| Found::breadth_first(tree, 0));
         let Some(reached) = reached.filter(|reached| reached.size() == nodes) else {
             return Err(Error::Input(format!(
                 "the pattern has {nodes} nodes and {edges} edges and is not a tree: \
                  it must be connected, with at least one edge and no cycle"
             )));
         };
-        let across = breadth_first(tree, reached.nodes[nodes - 1]);
+        let across = Found::breadth_first(tree, reached.nodes[nodes - 1]);
         let climb = |&i: &usize| (i > 0).then(|| across.parents[i] as usize);
         let diameter: Vec<usize> = std::iter::successors(Some(nodes - 1), climb).collect();
         let centre = across.nodes[diameter[diameter.len() / 2]];
-        Ok(Self::from_parents(breadth_first(tree, centre).parents))
+        Ok(Self::from_parents(
+            Found::breadth_first(tree, centre).parents,
+        ))
     }
 
     pub fn size(&self) -> usize {
@@ -172,22 +174,4 @@ impl Pattern {
         };
         centred.ln_rooted_automorphisms() + flips.ln()
     }
-}
-
-/// A breadth-first tree of the component of `root`.
-fn breadth_first(graph: &Graph, root: Node) -> Found {
-    let mut seen = vec![false; graph.node_count()];
-    seen[root as usize] = true;
-    let mut tree = Found::level_by_level(vec![root], 1);
-    let mut next = 0;
-    while let Some(&node) = tree.nodes.get(next) {
-        for &neighbor in graph.neighbors(node) {
-            if !std::mem::replace(&mut seen[neighbor as usize], true) {
-                tree.nodes.push(neighbor);
-                tree.parents.push(next as u32);
-            }
-        }
-        next += 1;
-    }
-    tree
 }

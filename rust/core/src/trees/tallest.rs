@@ -41,6 +41,9 @@ pub fn tallest_tree(
     seed: u64,
     stop: &Stop,
 ) -> Result<Tallest> {
+    let grown = |&size: &usize| size.checked_mul(arity)?.checked_add(1);
+    let sizes = std::iter::successors(grown(&1), grown).take(limit);
+    let limit = sizes.take_while(|&size| size <= graph.node_count()).count();
     let heights = Heights::new(graph, arity, limit, stop)?;
     let search = |height: usize| {
         let pattern = Pattern::complete(arity, height);
@@ -51,7 +54,7 @@ pub fn tallest_tree(
     let mut tallest = Tallest {
         found: Found::level_by_level(graph.nodes().take(1).collect(), 1),
         height: 0,
-        bound: heights.at_root.iter().copied().max().map_or(0, usize::from),
+        bound: heights.bound(),
     };
     // The bound is usually met. If not, a failure costs far more than a success, so climb.
     let top = tallest.bound;
@@ -68,6 +71,11 @@ pub fn tallest_tree(
     Ok(tallest)
 }
 
+/// The bound of [`tallest_tree`] alone. In a graph with an (`arity` + 1)-core, it is `limit`.
+pub fn height_bound(graph: &Graph, arity: usize, limit: usize, stop: &Stop) -> Result<usize> {
+    Ok(Heights::new(graph, arity, limit, stop)?.bound())
+}
+
 /// The heights of the trees that never step straight back, but may otherwise reuse a node.
 struct Heights {
     /// For each half-edge, the tallest that hangs from its target and avoids its source.
@@ -80,14 +88,9 @@ impl Heights {
         let reverse = graph.reverse();
         let mut beyond = vec![0; reverse.len()];
         let mut at_root = vec![0; graph.node_count()];
-        let mut active: Vec<Node> = graph
-            .nodes()
-            .filter(|&u| graph.degree(u) >= arity)
-            .collect();
-        let mut size = 1_usize;
+        let mut active = graph.nodes_by_degree(|degree| degree >= arity);
         for height in (0..u8::MAX).take(limit) {
-            size = size.saturating_mul(arity).saturating_add(1);
-            if active.is_empty() || size > graph.node_count() {
+            if active.is_empty() {
                 break;
             }
             stop.check()?;
@@ -110,6 +113,10 @@ impl Heights {
             });
         }
         Ok(Self { beyond, at_root })
+    }
+
+    fn bound(&self) -> usize {
+        self.at_root.iter().copied().max().map_or(0, usize::from)
     }
 
     /// The possible roots at this height, those with the most to spare first.

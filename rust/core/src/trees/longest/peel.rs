@@ -26,14 +26,19 @@ pub struct Peeled<'a> {
 
 impl<'a> Peeled<'a> {
     pub fn new(graph: &'a Graph) -> Self {
+        // Running XORs give each row's own without a loop of unpredictable length.
+        let mut running = vec![0; 2 * graph.edge_count() + 1];
+        (1..running.len())
+            .for_each(|next| running[next] = running[next - 1] ^ graph.target(next - 1));
         let state = |node| State {
             degree: graph.degree(node) as u32,
-            link: graph.neighbors(node).iter().fold(0, |xor, next| xor ^ next),
+            link: running[graph.half_edges(node).start] ^ running[graph.half_edges(node).end],
             depths: [0; 2],
         };
-        let mut states: Vec<State> = graph.nodes().into_par_iter().map(state).collect();
-        let nodes = graph.nodes().into_par_iter();
-        let mut leaves: Vec<Node> = nodes.filter(|&node| graph.degree(node) == 1).collect();
+        let (mut states, mut leaves): (Vec<State>, _) = rayon::join(
+            || graph.nodes().into_par_iter().map(state).collect(),
+            || graph.nodes_by_degree(|degree| degree == 1),
+        );
         let (mut summit, mut span) = (0, 0);
         let mut next = 0;
         while let Some(&leaf) = leaves.get(next) {

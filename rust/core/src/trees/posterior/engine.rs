@@ -19,6 +19,7 @@ use crate::{Result, Stop};
 const LISTING_STEPS: u64 = 1_000_000;
 const PATIENT_LISTING_STEPS: u64 = 400_000_000;
 const BLOCKS_OF_DRAWS: usize = 8;
+const MOST_DRAWS_PER_NODE: usize = 100;
 const CARELESS_DRAWS: usize = 200;
 
 /// The total weight of the embeddings of a pattern: that of its copies, times |Aut|.
@@ -75,7 +76,10 @@ impl<'a> Engine<'a> {
         // The number of draws is fixed beforehand: stopping by the work done would bias the mean.
         let graph = self.messages.graph;
         let per_draw = self.pattern.size() * (4 + graph.edge_count() / graph.node_count());
-        let draws = (steps as usize / per_draw).div_ceil(BLOCKS_OF_DRAWS).max(8);
+        let draws = (steps as usize / per_draw)
+            .min(MOST_DRAWS_PER_NODE * graph.node_count())
+            .div_ceil(BLOCKS_OF_DRAWS)
+            .max(8);
         let positions: Vec<u32> = (0..self.pattern.size() as u32).collect();
         let block = |block| -> Result<Vec<Wide>> {
             let random = &mut stream(seed, "count", block);
