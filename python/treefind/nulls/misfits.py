@@ -12,7 +12,7 @@ from itertools import zip_longest
 
 from treefind.nulls.census import Census, Degrees
 from treefind.theory.roots import bisect
-from treefind.theory.shapes import ln_embeddings_given_edges, pairs
+from treefind.theory.shapes import ln_embeddings_given_edges, ln_p_path, pairs
 from treefind.theory.tails import ln_falling, ln_poisson_tail, ln_skewed_tail
 
 LARGEST_PLANT = 0.55
@@ -60,9 +60,14 @@ def misfit(census: Census, largest_plant: float = math.inf) -> str | None:
         return "it is one tree"
     unplanted = _Hypothesis.of(census, 0)
     reason = unplanted.misfit()
-    # A tree that adds so many wedges would also make a subcritical graph's largest component.
+    # A tree that adds so many wedges would also stand out in a subcritical graph.
     too_many = _has_many_wedges(census, _LN_WEDGES_RARE)
-    if too_many and mean_degree < 1 and unplanted.large_components_fit():
+    if (
+        too_many
+        and mean_degree < 1
+        and unplanted.large_components_fit()
+        and ln_p_path(nodes, mean_degree, census.long_path) > _LN_WEDGES_RARE
+    ):
         return _UNEVEN
     if reason is None:
         return None

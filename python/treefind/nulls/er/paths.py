@@ -37,7 +37,10 @@ def weigh(model: Model, shape: Shape) -> Evidence:
             return Evidence(None, found, f"{dense} ({note})")
         return Evidence(ln_p, found, note, conclusive=False)
     if ln_p > LN_DECISIVE_PATH:
-        ln_p = min(ln_p, ln_p_path(model.nodes, model.mean_degree, longest.size))
+        # A path uses up nodes and edges as it goes, so it meets a slightly lower mean degree.
+        ln_growth = model.ln_embeddings(longest.size) - math.log(model.nodes)
+        mean_degree = math.exp(ln_growth / (longest.size - 1))
+        ln_p = min(ln_p, ln_p_path(model.nodes, mean_degree, longest.size))
     return Evidence(ln_p, found, note, conclusive=exact)
 
 
