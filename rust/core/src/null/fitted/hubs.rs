@@ -177,7 +177,8 @@ pub fn ln_natural(hub: &Hub, typical: &[&Hub], others: &[&Hub]) -> f64 {
         .copied()
         .filter(|other| 3 * other.sorts.len() >= hub.sorts.len())
         .collect();
-    let random_share = peers.iter().filter(|peer| seems_random(peer)).count() as f64 / (peers.len() + 1) as f64;
+    let random_share =
+        peers.iter().filter(|peer| seems_random(peer)).count() as f64 / (peers.len() + 1) as f64;
     let like_servers = random_share.ln() + hub.ln_chance(&hub.strangers);
     ln_sum(like_all.chain(like_one).chain([like_none, like_servers]))
 }

@@ -15,10 +15,12 @@ use crate::{Result, Stop};
 
 /// The prior chance of each placement.
 const PLACEMENTS: [(Placement, f64); 2] = [(Placement::Uniform, 0.8), (Placement::Degree, 0.2)];
+/// Each search is several passes over the edges. A larger graph gets the first placement alone.
+const THOROUGH_EDGES: usize = 1_000_000;
 /// A plant hides itself in the null's counts, so a search has to guess how many of the nodes of
-/// each sort are planted: a few, or many.
+/// each sort are planted: a few, or all.
 const SMALL_PLANT: f64 = 10.0;
-const LARGE_PLANT: f64 = 1000.0;
+const LARGE_PLANT: f64 = 1e12;
 /// What a search that starts from a path allows for the part that it has yet to find.
 pub const REMAINDER: f64 = 2.0;
 /// A path with a lower log ratio is not worth a second search.
@@ -70,7 +72,12 @@ pub fn strongest(
             Target::Pattern(pattern) => search.pattern(pattern),
         }
     };
-    let mut candidates = PLACEMENTS
+    let placements = if graph.edge_count() > THOROUGH_EDGES {
+        1
+    } else {
+        2
+    };
+    let mut candidates = PLACEMENTS[..placements]
         .par_iter()
         .map(search)
         .collect::<Result<Vec<_>>>()?
@@ -153,8 +160,8 @@ impl Search<'_> {
                 .map(|path| self.path_evidence(&weights, path, size))
                 .collect())
         };
-        let mut found = search(None, SMALL_PLANT)?;
-        found.extend(search(None, LARGE_PLANT)?);
+        let mut found = search(None, LARGE_PLANT)?;
+        found.extend(search(None, SMALL_PLANT)?);
         if let Some(best) = best_of(&found).filter(|best| best.log_ratio > PROMISING) {
             found.extend(search(Some(&best.copy), REMAINDER)?);
         }

@@ -11,7 +11,7 @@ use crate::trees::{Pattern, Slot};
 use crate::{Result, Stop};
 
 /// The nodes whose branches are gathered at once.
-const BLOCK: usize = 128;
+const BLOCK: usize = 512;
 
 /// A way to go on from a node: a half-edge, and its weight with all that lies beyond it.
 #[derive(Clone, Copy)]
@@ -130,26 +130,25 @@ impl<'a> Lookahead<'a> {
     /// The branches of a class along all the half-edges of these nodes.
     fn branches(&self, nodes: Range<Node>, class: usize) -> Vec<Branch> {
         let Table { stride, entries } = &self.tables[class];
-        let half_edges =
-            self.graph.half_edges(nodes.start).start..self.graph.half_edges(nodes.end - 1).end;
-        let row = |half_edge| &entries[self.graph.target(half_edge) as usize * stride..][..*stride];
-        // A loop of its own, and a short one, so that many reads from memory are under way at once.
-        let for_any_parent = |half_edge: usize| Branch {
-            weight: row(half_edge)[stride - 1].weight,
-            half_edge: half_edge as u32,
-        };
-        let mut branches: Vec<Branch> = half_edges.clone().map(for_any_parent).collect();
-        for node in nodes {
-            for half_edge in self.graph.half_edges(node) {
-                let branch = &mut branches[half_edge - half_edges.start];
-                for entry in row(half_edge) {
-                    branch.weight =
-                        select_unpredictable(entry.parent == node, entry.weight, branch.weight);
-                }
-                branch.weight += self.weights.edge(half_edge) as f32;
+        let (first, end) = (
+            self.graph.half_edges(nodes.start).start,
+            self.graph.half_edges(nodes.end - 1).end,
+        );
+        let mut sources = Vec::with_capacity(end - first);
+        nodes.for_each(|node| sources.resize(self.graph.half_edges(node).end - first, node));
+        // One flat loop without a jump, so that many reads from memory are under way at once.
+        let branch = |(half_edge, from): (usize, Node)| {
+            let entries = &entries[self.graph.target(half_edge) as usize * stride..][..*stride];
+            let pick = |weight, entry: &Entry| {
+                select_unpredictable(entry.parent == from, entry.weight, weight)
+            };
+            let below = entries.iter().fold(entries[stride - 1].weight, pick);
+            Branch {
+                weight: self.weights.edge(half_edge) as f32 + below,
+                half_edge: half_edge as u32,
             }
-        }
-        branches
+        };
+        (first..end).zip(sources).map(branch).collect()
     }
 
     /// Fills the entries from `chosen` on with the best branches to other nodes than the earlier
