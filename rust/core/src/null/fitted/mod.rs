@@ -6,6 +6,7 @@
 
 mod classes;
 mod closeness;
+mod degrees;
 mod dependence;
 mod hubs;
 mod levels;

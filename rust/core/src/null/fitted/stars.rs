@@ -8,17 +8,19 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use super::Fitted;
-use super::classes::UNLISTED;
+use super::degrees::Degrees;
 use super::hubs::{self, BySort, Hub, ln_sum};
 use super::levels::odd_count;
 use crate::graph::{Graph, Node};
-use crate::null::degree_counts;
+use crate::random::mix;
 use crate::trees::Found;
 use crate::{Result, Stop};
 
 /// The candidates are the nodes with the most edges, and a few with the most odd ones.
 const LARGEST: usize = 30;
-const ODDEST: usize = 8;
+const ODDEST: usize = 4;
+/// Each is compared with this many of about its degree.
+const PEERS: usize = 15;
 const FEWEST_LEAVES: usize = 3;
 
 pub struct Star {
@@ -38,17 +40,27 @@ impl Fitted {
         seed: u64,
         stop: &Stop,
     ) -> Result<Option<Star>> {
-        let mut nodes = top(graph, LARGEST, |node| graph.degree(node));
-        let largest = nodes.len();
-        let oddest = top(graph, ODDEST, |node| {
-            odd_count(&self.group(node).tally) as usize
+        let largest = top(graph, LARGEST, |node| {
+            Some(Reverse(graph.degree(node))).filter(|degree| degree.0 > 0)
         });
-        nodes.extend(
-            oddest
-                .into_iter()
-                .filter(|node| !nodes.contains(node))
-                .collect::<Vec<_>>(),
-        );
+        let oddness =
+            |node| Some(Reverse(odd_count(&self.group(node).tally))).filter(|odd| odd.0 > 0);
+        let mut oddest = top(graph, ODDEST, oddness);
+        oddest.retain(|node| !largest.contains(node));
+        // Those that were picked for being odd say nothing of what is typical.
+        let is_typical = |node: &Node| !oddest.contains(node);
+        let gap = |a: Node, b: Node| graph.degree(a).abs_diff(graph.degree(b));
+        let peers = oddest.iter().flat_map(|&odd| {
+            top(graph, PEERS, |node| {
+                is_typical(&node).then(|| (gap(odd, node), mix(node.into())))
+            })
+        });
+        let mut nodes: Vec<Node> = peers
+            .chain(largest.iter().chain(&oddest).copied())
+            .collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+
         let degrees = Degrees::new(graph);
         let hubs = hubs::survey(
             graph,
@@ -59,10 +71,16 @@ impl Fitted {
             stop,
         )?;
         let weigh = |hub: &Hub| {
-            let is_other = |other: &&Hub| other.node != hub.node;
-            let typical: Vec<&Hub> = hubs[..largest].iter().filter(is_other).collect();
-            let others: Vec<&Hub> = hubs.iter().filter(is_other).collect();
-            let rivals: Vec<usize> = typical.iter().map(|other| other.sorts.len()).collect();
+            let others: Vec<&Hub> = hubs.iter().filter(|other| other.node != hub.node).collect();
+            let mut typical = others.clone();
+            typical.retain(|other| is_typical(&other.node));
+            typical.sort_by_key(|other| gap(hub.node, other.node));
+            typical.truncate(PEERS);
+            let rivals: Vec<usize> = largest
+                .iter()
+                .filter(|&&node| node != hub.node)
+                .map(|&node| graph.degree(node))
+                .collect();
             let ln_null = degrees.expected_at(hub.sorts.len(), &rivals).ln()
                 + hubs::ln_natural(hub, &typical, &others);
             planted(
@@ -74,19 +92,21 @@ impl Fitted {
                 ln_null,
             )
         };
-        let stars: Vec<Star> = hubs.par_iter().filter_map(weigh).collect();
+        let candidates = hubs
+            .par_iter()
+            .filter(|hub| largest.contains(&hub.node) || oddest.contains(&hub.node));
+        let stars: Vec<Star> = candidates.filter_map(weigh).collect();
         Ok(stars
             .into_iter()
             .max_by(|a, b| a.log_ratio.total_cmp(&b.log_ratio)))
     }
 }
 
-/// The nodes with the largest values above 0, largest first.
-fn top(graph: &Graph, count: usize, value: impl Fn(Node) -> usize) -> Vec<Node> {
+/// The nodes with the smallest keys, in that order. Those without a key are left out.
+fn top<Key: Ord>(graph: &Graph, count: usize, key: impl Fn(Node) -> Option<Key>) -> Vec<Node> {
     let mut ranked: Vec<_> = graph
         .nodes()
-        .map(|node| (Reverse(value(node)), node))
-        .filter(|ranked| ranked.0.0 > 0)
+        .filter_map(|node| Some((key(node)?, node)))
         .collect();
     if ranked.len() > count {
         ranked.select_nth_unstable(count);
@@ -163,83 +183,4 @@ fn planted(
         copy: Found::level_by_level(members.take(size).collect(), size),
         leaves,
     })
-}
-
-/// The law of the degrees.
-struct Degrees {
-    counts: Vec<usize>,
-    /// How many nodes have less than each degree.
-    below: Vec<usize>,
-}
-
-impl Degrees {
-    fn new(graph: &Graph) -> Self {
-        let counts = degree_counts(graph);
-        let sums = counts.iter().scan(0, |sum, count| {
-            *sum += count;
-            Some(*sum)
-        });
-        Self {
-            below: std::iter::once(0).chain(sums).collect(),
-            counts,
-        }
-    }
-
-    fn nodes(&self) -> f64 {
-        self.below[self.counts.len()] as f64
-    }
-
-    /// The number of nodes for each degree near this one, less `without` of them. It is never 0.
-    fn near(&self, degree: usize, without: usize) -> f64 {
-        let (low, high) = (degree - degree / 5, degree + degree / 5 + 1);
-        let found = self.below[high.min(self.counts.len())] - self.below[low] - without;
-        let unseen = if degree == 0 {
-            UNLISTED * self.nodes()
-        } else {
-            1e-9
-        };
-        found as f64 / (high - low) as f64 + unseen
-    }
-
-    /// How many natural nodes of this degree to expect, given the largest degrees of the others.
-    ///
-    /// Beyond them it is the predictive density of a Pareto tail whose exponent is unknown.
-    fn expected_at(&self, degree: usize, rivals: &[usize]) -> f64 {
-        let (count, least) = (rivals.len() as f64, rivals[rivals.len() - 1] as f64);
-        let excess: f64 = rivals
-            .iter()
-            .map(|&rival| (rival as f64 / least).ln())
-            .sum();
-        // Whole numbers tie, which must not pass for a tail that ends at once.
-        let excess = excess.max(count * 0.6 / least);
-        let beyond = (degree as f64 / least).ln().max(0.0);
-        let tail = count * count / excess * (1.0 + beyond / excess).powf(-count - 1.0);
-        self.near(degree, 1).max(tail / degree as f64)
-    }
-
-    /// A bound on the log chance that a star has so many neighbours without another edge.
-    ///
-    /// A plant joins nodes that are in the graph anyway, while a server's clients often exist only
-    /// through it. A share `old` of the edges were there before, and may all be such.
-    fn ln_lonely(&self, lonely: usize, degree: usize, old: f64) -> f64 {
-        let isolated = if self.counts[0] > 0 {
-            self.counts[0] + lonely
-        } else {
-            0
-        };
-        let usual = old + (1.0 - old) * (isolated as f64 / self.nodes()).max(UNLISTED);
-        let share = lonely as f64 / degree as f64;
-        let term = |seen: f64, usual: f64| {
-            if seen > 0.0 {
-                seen * (usual / seen).ln()
-            } else {
-                0.0
-            }
-        };
-        if share > usual {
-            degree as f64 * (term(share, usual) + term(1.0 - share, 1.0 - usual))
-        } else {
-            0.0
-        }
-    }
 }

@@ -27,6 +27,8 @@ pub const REMAINDER: f64 = 2.0;
 const PROMISING: f64 = -3.0;
 /// Heights have equal prior chances, except that of 2, which a few odd nodes can fake.
 const LOWEST_HEIGHT_SHARE: f64 = 0.1;
+/// A tree with this log weight is worth a taller one, even if the last was heavier.
+const HOPEFUL: f64 = 5.0;
 /// How many of the heaviest copies of each height are rescored.
 const RESCORED: usize = 3;
 /// How many candidates may be checked for bunching, which costs a pass over the graph.
@@ -180,43 +182,40 @@ impl Search<'_> {
         self.evidence(path, both_directions + other_ends - sizes.ln())
     }
 
-    /// Tries ever taller trees, until they are large and the evidence is poor and falling.
+    /// Tries ever taller trees, until they are large and their weights are poor and falling.
     fn trees(&self, arity: usize) -> Result<Vec<Evidence>> {
         let weights = self.weights(&[1, arity, arity + 1], None, LARGE_PLANT);
         let mut ahead = Lookahead::new(self.graph, &weights);
-        let children = |height: usize| {
-            [Slot {
-                class: height as u32 - 1,
-                count: arity as u32,
-            }]
-        };
-        ahead.add_class(&children(1), false, self.stop)?;
         let heights = (self.graph.node_count() as f64).log(arity as f64);
-        let log_prior = |height| {
-            (if height == 2 {
-                LOWEST_HEIGHT_SHARE
-            } else {
-                1.0
-            } / heights)
-                .ln()
-        };
-        let (mut found, mut size, mut last) = (Vec::new(), arity + 1, f64::NEG_INFINITY);
-        for height in 2.. {
+        let (mut found, mut size, mut last) = (Vec::new(), 1, f64::NEG_INFINITY);
+        for height in 1.. {
             size = size * arity + 1;
             if size > self.graph.node_count() {
                 break;
             }
-            ahead.add_class(&children(height), false, self.stop)?;
-            let copies =
-                self.copies(&ahead, &Pattern::complete(arity, height), log_prior(height))?;
-            let Some(best) = best_of(&copies).map(|best| best.log_ratio) else {
+            let children = Slot {
+                class: height as u32 - 1,
+                count: arity as u32,
+            };
+            ahead.add_class(&[children], false, self.stop)?;
+            let share = match height {
+                // A star, which has a test of its own.
+                1 => continue,
+                2 => LOWEST_HEIGHT_SHARE,
+                _ => 1.0,
+            };
+            let pattern = Pattern::complete(arity, height);
+            let copies = self.copies(&ahead, &pattern, (share / heights).ln())?;
+            let Some(heaviest) = copies.first() else {
                 break;
             };
+            // The rescoring is no guide here: the rest of a taller plant hides the part that was found.
+            let hope = weights.of_copy(self.graph, &heaviest.copy) + pattern.ln_automorphisms();
             found.extend(copies);
-            if size > 30 && best < last.min(0.0) {
+            if size > 30 && hope < last.min(HOPEFUL) {
                 break;
             }
-            last = best;
+            last = hope;
         }
         Ok(found)
     }
