@@ -61,7 +61,9 @@ class Model:
         """The longest path that was found, and whether it is proved the longest."""
         if self.mean_degree < _PATHS_TELL_BELOW:
             return _core.longest_path(self.graph, _PATH_STEPS)
-        if self.census.edges <= SMALL_GRAPH_EDGES:
+        # A path on most of the nodes raises the mean degree by up to 2, and evens out the degrees.
+        is_even = self.census.chance_wedges.z(self.census.wedges) < -4
+        if self.census.edges <= SMALL_GRAPH_EDGES or (is_even and self.mean_degree < 3):
             return _core.longest_path(self.graph, _GIANT_PATH_STEPS)
         return None, False
 

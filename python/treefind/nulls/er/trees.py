@@ -13,7 +13,7 @@ from treefind import _core
 from treefind.nulls.er.model import NOWHERE, SMALL_GRAPH_EDGES, Model
 from treefind.nulls.protocol import Evidence, Location
 from treefind.shapes import Shape, tree_size
-from treefind.theory.shapes import ln_p_height, ln_root_moments
+from treefind.theory.shapes import ln_p_height, ln_root_chances, ln_root_moments
 from treefind.theory.tails import ln_sum
 
 # The p-values, as logarithms, at which a height is worth testing, and needs no second test.
@@ -23,6 +23,8 @@ _LN_DECISIVE = math.log(1e-9)
 _EASY_DRAWS = 2
 _POSSIBLE_DRAWS = 200
 _MODEST_SIZE = 400
+# Without a height to aim at, the ratio is taken only while it needs this many edges' messages.
+_UNASKED_WORK = 2_500_000
 _TOO_LARGE = "the tree has too many kinds of subtree, or too many children, for a graph this large"
 
 
@@ -78,9 +80,13 @@ def _ratio_heights(model: Model, shape: Shape, ln_p_at: list[float]) -> list[int
         return [shape.height or 0]
     heights = []
     moments = ln_root_moments(model.mean_degree, shape.arity)
+    chances, work = ln_root_chances(model.mean_degree, shape.arity), 0.0
     for height, ln_p in enumerate(ln_p_at[: (shape.height or len(ln_p_at)) + 1]):
         if tree_size(shape.arity, height) ** 2 > _POSSIBLE_DRAWS * model.nodes:
             break
+        if shape.size is None and work > _UNASKED_WORK:
+            break
+        work += model.census.edges * math.exp(next(chances))
         if next(moments) > math.log(model.nodes) and height > 1:
             heights.append(height)
         if ln_p < _LN_DECISIVE:
