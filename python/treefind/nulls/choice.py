@@ -15,11 +15,14 @@ from treefind.graph import Graph
 from treefind.nulls.census import Census
 from treefind.nulls.misfits import has_short_cycles, is_nearly_random, misfit
 from treefind.shapes import Shape, tree_size
-from treefind.theory.shapes import ln_p_degree_given_edges, ln_p_height, pairs
+from treefind.theory.shapes import ln_p_degree_given_edges, ln_p_height, ln_p_path, pairs
 
 _LARGEST_ARITY = 40
 _LARGEST_TREE = 0.3
 _LN_STANDS_OUT = math.log(0.02)
+_LN_PATH_STANDS_OUT = math.log(0.002)
+# In a smaller graph, unevenness that the wedges barely show can make long paths.
+_ENOUGH_EDGES = 10_000
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ def choose_null(graph: Graph, *, presumed_random: bool = False) -> Choice:
     """
     census = Census.of(graph)
     reason = misfit(census)
+    if reason is not None and _is_excused_by_path(census):
+        reason = None
     if reason is not None and presumed_random and is_nearly_random(census):
         return Choice("er", "the options presume a random graph, and it is close to one")
     if reason is not None and all(
@@ -50,6 +55,21 @@ def choose_null(graph: Graph, *, presumed_random: bool = False) -> Choice:
     ):
         return Choice("fitted", reason)
     return Choice("er", "its degrees, short cycles and components fit a random graph")
+
+
+def _is_excused_by_path(census: Census) -> bool:
+    """Whether the wedges are only just too many, beside a path that so few could not produce.
+
+    The limit on wedges is tight so that they raise no alarm, which is moot once a path does.
+    """
+    nodes, mean_degree = census.background()
+    return (
+        census.edges >= _ENOUGH_EDGES
+        and mean_degree < 1
+        and 2 < census.chance_wedges.z(census.wedges) < 4.5
+        and is_nearly_random(census)
+        and ln_p_path(nodes, mean_degree, census.long_path) < _LN_PATH_STANDS_OUT
+    )
 
 
 def _misfit_without(graph: Graph, plant: _core.Found) -> str | None:
