@@ -55,6 +55,12 @@ class Commands(click.Group):
                 sys.stdout.flush()
         except TreefindError as error:
             raise Failure(str(error)) from error
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            command = (error.ctx or ctx).command_path
+            reason = " ".join(error.format_message().split())
+            raise Failure(f"{reason} See '{command} --help'.") from error
         except MemoryError:
             raise Failure("out of memory: try a smaller graph, or a larger machine") from None
         except KeyboardInterrupt:

@@ -140,8 +140,24 @@ def test_plain_graphs_have_no_plant(graph):
     assert all(0 <= row.probability <= 1 for row in found.nodes)
 
 
+def test_tiny_graphs_get_an_answer_and_no_alarm():
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        nodes = rng.integers(2, 12)
+        edges = np.vstack([[0, 1], rng.integers(nodes, size=(rng.integers(20), 2))])
+        found = tf.reconstruct(tf.Graph(edges, nodes=nodes), null="fitted", assume_present=True)
+        assert not found.detected
+        assert all(0 <= row.probability <= 1 for row in found.nodes)
+
+
+def test_a_short_edge_list_with_a_hub_is_not_taken_for_a_random_graph():
+    pairs = [(node, node + 1) for node in range(100, 160, 2)]
+    report = tf.detect([(0, leaf) for leaf in range(1, 12)] + pairs)
+    assert (report.null, report.detected) == ("fitted", False)
+
+
 def test_what_cannot_be_tested_says_so(host):
-    assert tf.detect([(0, 1), (1, 2)], null="fitted").detected is None
+    assert tf.detect(tf.Graph([], nodes=5), null="fitted").detected is None
     for options in {"shape": "connected"}, {"arity": 60}:
         (test,) = tf.detect(host, **options).tests
         assert (test.detected, test.p_value) == (None, None)

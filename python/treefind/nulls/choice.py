@@ -23,6 +23,8 @@ _LN_STANDS_OUT = math.log(0.02)
 _LN_PATH_STANDS_OUT = math.log(0.002)
 # In a smaller graph, unevenness that the wedges barely show can make long paths.
 _ENOUGH_EDGES = 10_000
+# A shorter edge list passes every check even if it has real hubs, which would then raise alarms.
+_FEWEST_EDGES = 200
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ def choose_null(graph: Graph, *, presumed_random: bool = False) -> Choice:
         _misfit_without(graph, plant) for plant in _plants(graph, census)
     ):
         return Choice("fitted", reason)
+    if not (census.complete or presumed_random) and graph.edges - census.max_degree < _FEWEST_EDGES:
+        return Choice("fitted", "it has too few edges to show that it is a random graph")
     return Choice("er", "its degrees, short cycles and components fit a random graph")
 
 

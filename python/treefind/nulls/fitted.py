@@ -11,8 +11,6 @@ from treefind.graph import Graph
 from treefind.nulls.protocol import Evidence, Location, Settings
 from treefind.shapes import Shape
 
-FEWEST_EDGES = 10
-"""With fewer, there is nothing to fit."""
 _LOOKAHEAD_BYTES = 4 << 30
 
 
@@ -62,8 +60,8 @@ class FittedNull:
         """Why this shape cannot be tested here, if it cannot."""
         if shape.kind == "connected":
             return "needs a random graph: in a real network, large trees are everywhere"
-        if self._graph.edges < FEWEST_EDGES:
-            return f"a null cannot be fitted to fewer than {FEWEST_EDGES} edges"
+        if not self._graph.edges:
+            return "a null cannot be fitted to a graph without an edge"
         if shape.kind == "path" or _is_star(shape):
             return None
         meeting = shape.drawn.max_degree if shape.drawn else (shape.arity or 0) + 1

@@ -100,7 +100,7 @@ fn random_pairs(graph: &Graph, classes: &Classes, reference: &[f64], seed: u64) 
         let point = random.random_range(0.0..total);
         cumulative.partition_point(|&sum| sum <= point) as Node
     };
-    let pairs = (0..RANDOM_PAIRS.min(graph.node_count().pow(2)))
+    let pairs = (0..RANDOM_PAIRS.min(100 + graph.node_count().pow(2)))
         .map(|_| centre_first(graph, [draw(), draw()]));
     let mut pairs: Vec<Edge> = pairs.filter(|[u, v]| u != v).collect();
     pairs.sort_unstable();
