@@ -108,7 +108,7 @@ def plain(replicates: int) -> Iterator[Row]:
     """Plain `reconstruct`, with neither shape nor size given."""
     yield ["Plant", "n", "λ", "Graphs", "Power", "Right shape", "Overlap"]
     for shape, size, nodes, degree, scale in [
-        ("path", 30, 100_000, 0.5, 1),
+        ("path", 30, 100_000, 0.5, 10),
         ("path", 10_000, 100_000, 0.5, 0.1),
         ("path", 1_000, 10_000, 2, 1),
         ("star", 20, 100_000, 2, 0.2),
@@ -120,19 +120,15 @@ def plain(replicates: int) -> Iterator[Row]:
         ("tree", 364, 100_000, 2, 0.2),
     ]:
         planted = draws(replicates * scale, nodes, degree, shape, size=size)
-        pairs = [(tf.reconstruct(graph), truth) for graph, truth in planted]
-        right = [(f.shape, f.arity) == (truth.shape, truth.arity) for f, truth in pairs]
-        overlap = np.mean([tf.overlap(*pair) for pair in pairs])
-        detected = share([found.detected for found, _ in pairs])
-        yield [
-            f"{shape} of {size}",
-            nodes,
-            degree,
-            len(pairs),
-            detected,
-            share(right),
-            f"{overlap:.3f}",
-        ]
+        # A result holds its graph, so only the scores are kept.
+        scores = np.array([score(tf.reconstruct(graph), truth) for graph, truth in planted])
+        means = [f"{mean:.3f}" for mean in scores.mean(axis=0)]
+        yield [f"{shape} of {size}", nodes, degree, len(scores), *means]
+
+
+def score(found: tf.Reconstruction, truth: tf.Truth) -> list[float]:
+    is_right = (found.shape, found.arity) == (truth.shape, truth.arity)
+    return [bool(found.detected), is_right, tf.overlap(found, truth)]
 
 
 def overlap(replicates: int) -> Iterator[Row]:
@@ -142,8 +138,8 @@ def overlap(replicates: int) -> Iterator[Row]:
     """
     yield ["Plant", "λ", "Graphs", "Overlap", "The paper's", "Calibration gap"]
     for shape, size, degree, scale in [
-        ("path", 20, 0.5, 2),
-        ("path", 200, 0.8, 1),
+        ("path", 20, 0.5, 10),
+        ("path", 200, 0.8, 5),
         ("path", 1_000, 0.8, 0.2),
         ("path", 10_000, 0.5, 0.1),
         ("path", 10_000, 0.8, 0.05),
