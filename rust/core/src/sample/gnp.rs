@@ -9,11 +9,11 @@ use crate::{Result, Stop};
 
 const EDGES_PER_BLOCK: f64 = 65_536.0;
 
-/// Joins each pair of `0..nodes` with this probability.
+/// Joins each pair of `0..nodes` with this probability. Each block of rows gives one list.
 ///
 /// # Complexity
 /// O(nodes + edges): the gaps between edges are geometric, so absent pairs cost nothing.
-pub fn gnp_edges(nodes: usize, probability: f64, seed: u64, stop: &Stop) -> Result<Vec<Edge>> {
+pub fn gnp_edges(nodes: usize, probability: f64, seed: u64, stop: &Stop) -> Result<Vec<Vec<Edge>>> {
     if nodes < 2 || probability <= 0.0 {
         return Ok(Vec::new());
     }
@@ -36,5 +36,5 @@ pub fn gnp_edges(nodes: usize, probability: f64, seed: u64, stop: &Stop) -> Resu
         Ok(edges)
     };
     let blocks = (0..nodes.div_ceil(rows)).into_par_iter().map(block);
-    Ok(blocks.collect::<Result<Vec<_>>>()?.concat())
+    blocks.collect()
 }

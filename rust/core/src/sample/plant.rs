@@ -41,7 +41,11 @@ pub fn plant(
         Placement::Degree => nodes_by_degree(graph, pattern.size(), random)?,
     };
     let truth = pattern.placed_on(nodes);
-    Ok(joined(graph.node_count(), graph.edges().collect(), truth))
+    Ok(joined(
+        graph.node_count(),
+        vec![graph.edges().collect()],
+        truth,
+    ))
 }
 
 /// Draws G(nodes, probability), and adds a copy of `pattern` on uniformly random nodes.
@@ -61,9 +65,9 @@ pub fn sample_planted(
     Ok(joined(nodes, edges, truth))
 }
 
-fn joined(nodes: usize, mut edges: Vec<Edge>, truth: Found) -> (Graph, Found) {
-    edges.extend(truth.edges());
-    (Graph::from_edges(nodes, &edges), truth)
+fn joined(nodes: usize, mut edges: Vec<Vec<Edge>>, truth: Found) -> (Graph, Found) {
+    edges.push(truth.edges().collect());
+    (Graph::from_batches(nodes, edges), truth)
 }
 
 fn uniform_nodes(nodes: usize, size: usize, random: &mut Random) -> Result<Vec<Node>> {

@@ -9,7 +9,9 @@ use treefind_core::{Graph, Node, Stop};
 
 pub fn random_graph(nodes: usize, mean_degree: f64, random: &mut Random) -> Graph {
     let probability = (mean_degree / nodes as f64).min(1.0);
-    let edges = gnp_edges(nodes, probability, random.random(), &Stop::default()).unwrap();
+    let edges = gnp_edges(nodes, probability, random.random(), &Stop::default())
+        .unwrap()
+        .concat();
     Graph::from_edges(nodes, &edges)
 }
 

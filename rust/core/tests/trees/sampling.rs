@@ -6,7 +6,7 @@ use treefind_core::{Graph, Stop};
 fn every_pair_is_joined_with_the_same_probability() {
     let mut counts = [[0; 6]; 6];
     for seed in 0..20_000 {
-        for [u, v] in gnp_edges(6, 0.3, seed, &Stop::default()).unwrap() {
+        for [u, v] in gnp_edges(6, 0.3, seed, &Stop::default()).unwrap().concat() {
             counts[u as usize][v as usize] += 1;
         }
     }
@@ -22,7 +22,12 @@ fn every_pair_is_joined_with_the_same_probability() {
 
 #[test]
 fn blocks_add_up_to_the_expected_edges() {
-    let edges = |nodes, p| gnp_edges(nodes, p, 1, &Stop::default()).unwrap().len();
+    let edges = |nodes, p| {
+        gnp_edges(nodes, p, 1, &Stop::default())
+            .unwrap()
+            .concat()
+            .len()
+    };
     assert!((497_000..503_000).contains(&edges(100_000, 1e-4)));
     assert_eq!(edges(700, 1.0), 700 * 699 / 2);
     assert_eq!(edges(700, 1e-300), 0);

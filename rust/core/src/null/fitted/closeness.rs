@@ -287,7 +287,7 @@ mod tests {
         let mut seen = [0; 3];
         for seed in 0..300 {
             // So small that no search runs out of steps.
-            let edges = gnp_edges(30, 0.08, seed, stop).unwrap();
+            let edges = gnp_edges(30, 0.08, seed, stop).unwrap().concat();
             let graph = Graph::from_edges(30, &edges);
             let classes = classify_edges(&graph, stop).unwrap();
             for &[u, v] in &edges {
