@@ -33,7 +33,7 @@ struct Weighed {
 impl Weighed {
     #[getter]
     fn ln_ratio(&self) -> f64 {
-        self.evidence.log_ratio
+        self.evidence.ln_ratio
     }
 
     #[getter]
@@ -96,14 +96,14 @@ impl Fitted {
             self.null.star(self.graph(), size, self.seed, stop)
         })?;
         let weighed = |fitted::Star {
-                           log_ratio,
+                           ln_ratio,
                            copy,
                            leaves,
                        }| {
             self.weighed(
                 py,
                 Evidence {
-                    log_ratio,
+                    ln_ratio,
                     copy,
                     placement: Placement::Uniform,
                 },

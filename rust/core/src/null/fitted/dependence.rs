@@ -16,7 +16,7 @@ const PRIOR_SUBSETS: f64 = 2.0;
 /// The share of a copy's own subsets that stays in the counts.
 const KEPT_SHARE: f64 = 0.25;
 /// So many odd nodes side by side are common in real networks: such a copy gets half the refit.
-const FEW_NODES: f64 = 4.0;
+const FEW_NODES: f64 = 2.5;
 /// How often a node's only edge looks odd once odd edges are planted there.
 const TURNED_SHARE: f64 = 0.4;
 

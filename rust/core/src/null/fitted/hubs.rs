@@ -3,15 +3,14 @@
 use libm::lgamma;
 use rand::RngExt;
 
-use super::closeness::{BRIDGE, DETOUR, PairClass, centre_first, classify_pairs};
+use super::closeness::{PairClass, ROUGH_CLASSES, centre_first, classify_pairs, rough};
 use crate::graph::{Edge, Graph, Node};
 use crate::random::stream;
 use crate::{Result, Stop};
 
 /// A neighbour's sort is its degree without the hub, in this many bins, by its closeness to the hub.
 const DEGREE_BINS: usize = 6;
-const CLOSENESS_CUTS: [PairClass; 4] = [DETOUR, DETOUR + 3, DETOUR + 7, BRIDGE];
-pub const SORTS: usize = DEGREE_BINS * (CLOSENESS_CUTS.len() + 1);
+pub const SORTS: usize = DEGREE_BINS * ROUGH_CLASSES;
 /// How many other nodes are drawn for each hub.
 const STRANGERS: usize = 600;
 /// From hubs that differ widely to hubs that are all alike, as Dirichlet concentrations.
@@ -54,8 +53,7 @@ pub fn survey(
     stop: &Stop,
 ) -> Result<Vec<Hub>> {
     let sort = |degree: usize, pair: PairClass| {
-        CLOSENESS_CUTS.partition_point(|&cut| cut <= pair) * DEGREE_BINS
-            + cuts.partition_point(|&cut| cut <= degree)
+        rough(pair) * DEGREE_BINS + cuts.partition_point(|&cut| cut <= degree)
     };
     let draw = |(rank, &hub): (usize, &Node)| {
         let mut random = stream(seed, "strangers", rank);

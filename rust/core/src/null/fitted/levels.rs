@@ -9,8 +9,8 @@ const CUTS: [f32; LEVELS - 1] = [0.5, 1.5, 5.0, 25.0, 125.0];
 /// How many half-edges are at each level.
 pub type Tally = [u32; LEVELS];
 
-pub fn level(log_ratio: f32) -> u8 {
-    let ratio = log_ratio.exp();
+pub fn level(ln_ratio: f32) -> u8 {
+    let ratio = ln_ratio.exp();
     CUTS.iter().filter(|&&cut| cut <= ratio).count() as u8
 }
 

@@ -3,7 +3,7 @@
 //! The log odds are a sum of small tables, so they stay smooth where a cell has few edges.
 
 use super::classes::{NodeClass, TIES};
-use super::closeness::{BRIDGE, DETOUR, PAIR_CLASSES, PairClass};
+use super::closeness::{PAIR_CLASSES, PairClass, ROUGH_CLASSES, rough};
 
 /// The pairs that have the same node classes and pair class.
 pub struct Cell {
@@ -29,8 +29,7 @@ fn entries(a: NodeClass, b: NodeClass, pair: PairClass) -> [usize; TERMS] {
             2 + class.degree.div_ceil(2)
         }
     };
-    let rough = [DETOUR, DETOUR + 3, DETOUR + 7, BRIDGE].partition_point(|&cut| cut <= pair);
-    let pair = usize::from(pair);
+    let (rough, pair) = (rough(pair), usize::from(pair));
     let (low, high) = (coarse(a).min(coarse(b)), coarse(a).max(coarse(b)));
     [
         pair,
@@ -41,61 +40,63 @@ fn entries(a: NodeClass, b: NodeClass, pair: PairClass) -> [usize; TERMS] {
         a.tie.min(b.tie) * TIES + a.tie.max(b.tie),
         coarse(b) * TIES + a.tie,
         a.index(),
-        (low * DEGREES + high) * 5 + rough,
+        (low * DEGREES + high) * ROUGH_CLASSES + rough,
     ]
 }
 
 /// For each cell, the log odds of a random pair against an edge.
 pub fn fit(cells: &[Cell]) -> Vec<f32> {
-    let total = |count: fn(&Cell) -> f32| {
-        cells.iter().map(|cell| f64::from(count(cell))).sum::<f64>() as f32
-    };
-    let (edges, random) = (total(|cell| cell.edges), total(|cell| cell.random));
-    let mut logits = vec![(random / edges).ln(); cells.len()];
-    let keys: Vec<[[usize; TERMS]; 2]> = cells
-        .iter()
-        .map(
-            |&Cell {
-                 ends: [a, b], pair, ..
-             }| [entries(a, b, pair), entries(b, a, pair)],
-        )
-        .collect();
-    let mut tables: Vec<(Vec<[u16; 2]>, Vec<f32>)> = (0..TERMS)
-        .map(|term| {
-            let keys: Vec<[u16; 2]> = keys
-                .iter()
-                .map(|both| both.map(|key| key[term] as u16))
-                .collect();
-            let size = keys
-                .iter()
-                .flatten()
-                .max()
-                .map_or(0, |&last| usize::from(last) + 1);
-            (keys, vec![0.0; size])
-        })
-        .collect();
+    let edges: f64 = cells.iter().map(|cell| f64::from(cell.edges)).sum();
+    let random: f64 = cells.iter().map(|cell| f64::from(cell.random)).sum();
+    let mut logits = vec![(random as f32 / edges as f32).ln(); cells.len()];
+    let mut tables: Vec<Table> = (0..TERMS).map(|term| Table::new(cells, term)).collect();
     for _ in 0..SWEEPS {
-        for (keys, table) in &mut tables {
-            let mut slopes = vec![[0.0f32; 2]; table.len()];
-            for ((cell, logit), both) in cells.iter().zip(&logits).zip(&*keys) {
-                let (chance, pairs) = (1.0 / (1.0 + (-logit).exp()), cell.edges + cell.random);
-                for &key in both {
-                    let [gradient, curvature] = &mut slopes[usize::from(key)];
-                    *gradient += cell.random - pairs * chance;
-                    // Doubled, as both ends move at once.
-                    *curvature += 2.0 * pairs * chance * (1.0 - chance);
-                }
-            }
-            let newton = |(value, [gradient, curvature]): (&mut f32, [f32; 2])| {
-                let step = ((gradient - RIDGE * *value) / (curvature + RIDGE)).clamp(-0.75, 0.75);
-                *value += step;
-                step
-            };
-            let steps: Vec<f32> = table.iter_mut().zip(slopes).map(newton).collect();
-            for (logit, both) in logits.iter_mut().zip(&*keys) {
-                *logit += steps[usize::from(both[0])] + steps[usize::from(both[1])];
-            }
+        for table in &mut tables {
+            table.improve(cells, &mut logits);
         }
     }
     logits
+}
+
+struct Table {
+    /// For each cell, its entry as seen from either end.
+    entries: Vec<[usize; 2]>,
+    values: Vec<f32>,
+}
+
+impl Table {
+    fn new(cells: &[Cell], term: usize) -> Self {
+        let both = |cell: &Cell| {
+            [0, 1].map(|end| entries(cell.ends[end], cell.ends[1 - end], cell.pair)[term])
+        };
+        let entries: Vec<[usize; 2]> = cells.iter().map(both).collect();
+        let size = entries.iter().flatten().max().map_or(0, |last| last + 1);
+        Self {
+            entries,
+            values: vec![0.0; size],
+        }
+    }
+
+    /// One Newton step for every entry, which `logits` follow.
+    fn improve(&mut self, cells: &[Cell], logits: &mut [f32]) {
+        let mut slopes = vec![[0.0f32; 2]; self.values.len()];
+        for ((cell, logit), both) in cells.iter().zip(&*logits).zip(&self.entries) {
+            let (chance, pairs) = (1.0 / (1.0 + (-logit).exp()), cell.edges + cell.random);
+            for &entry in both {
+                let [gradient, curvature] = &mut slopes[entry];
+                *gradient += cell.random - pairs * chance;
+                // Doubled, as both ends move at once.
+                *curvature += 2.0 * pairs * chance * (1.0 - chance);
+            }
+        }
+        let newton = |(value, [gradient, curvature]): (&mut f32, [f32; 2])| {
+            let step = ((gradient - RIDGE * *value) / (curvature + RIDGE)).clamp(-0.75, 0.75);
+            *value += step;
+            step
+        };
+        let steps: Vec<f32> = self.values.iter_mut().zip(slopes).map(newton).collect();
+        for (logit, &[first, second]) in logits.iter_mut().zip(&self.entries) {
+            *logit += steps[first] + steps[second];
+        }
+    }
 }

@@ -11,6 +11,7 @@ mod dependence;
 mod hubs;
 mod levels;
 mod logistic;
+mod probe;
 mod rates;
 mod scatter;
 mod stars;

@@ -25,7 +25,7 @@ const FEWEST_LEAVES: usize = 3;
 
 pub struct Star {
     /// A lower bound on the log likelihood ratio, mixed over the sizes tried.
-    pub log_ratio: f64,
+    pub ln_ratio: f64,
     pub copy: Found,
     /// For each neighbour of the centre, the chance that it is a leaf if that centre is planted.
     pub leaves: Vec<(Node, f64)>,
@@ -40,66 +40,73 @@ impl Fitted {
         seed: u64,
         stop: &Stop,
     ) -> Result<Option<Star>> {
-        let largest = top(graph, LARGEST, |node| {
-            Some(Reverse(graph.degree(node))).filter(|degree| degree.0 > 0)
-        });
-        let oddness =
-            |node| Some(Reverse(odd_count(&self.group(node).tally))).filter(|odd| odd.0 > 0);
-        let mut oddest = top(graph, ODDEST, oddness);
-        oddest.retain(|node| !largest.contains(node));
-        // Those that were picked for being odd say nothing of what is typical.
-        let is_typical = |node: &Node| !oddest.contains(node);
-        let gap = |a: Node, b: Node| graph.degree(a).abs_diff(graph.degree(b));
-        let peers = oddest.iter().flat_map(|&odd| {
-            top(graph, PEERS, |node| {
-                is_typical(&node).then(|| (gap(odd, node), mix(node.into())))
-            })
-        });
-        let mut nodes: Vec<Node> = peers
-            .chain(largest.iter().chain(&oddest).copied())
-            .collect();
-        nodes.sort_unstable();
-        nodes.dedup();
-
+        let Picks {
+            largest,
+            oddest,
+            with_peers,
+        } = self.picks(graph);
         let degrees = Degrees::new(graph);
-        let hubs = hubs::survey(
-            graph,
-            &self.pairs,
-            &hubs::degree_cuts(&degrees.counts),
-            &nodes,
-            seed,
-            stop,
-        )?;
+        let cuts = hubs::degree_cuts(&degrees.counts);
+        let hubs = hubs::survey(graph, &self.pairs, &cuts, &with_peers, seed, stop)?;
         let weigh = |hub: &Hub| {
+            let degree = hub.sorts.len();
             let others: Vec<&Hub> = hubs.iter().filter(|other| other.node != hub.node).collect();
+            // Those that were picked for being odd say nothing of what is typical.
             let mut typical = others.clone();
-            typical.retain(|other| is_typical(&other.node));
-            typical.sort_by_key(|other| gap(hub.node, other.node));
+            typical.retain(|other| !oddest.contains(&other.node));
+            typical.sort_by_key(|other| other.sorts.len().abs_diff(degree));
             typical.truncate(PEERS);
-            let rivals: Vec<usize> = largest
-                .iter()
-                .filter(|&&node| node != hub.node)
-                .map(|&node| graph.degree(node))
-                .collect();
-            let ln_null = degrees.expected_at(hub.sorts.len(), &rivals).ln()
+            let rivals = largest.iter().filter(|&&node| node != hub.node);
+            let rivals: Vec<usize> = rivals.map(|&node| graph.degree(node)).collect();
+            let ln_null = degrees.expected_at(degree, &rivals).ln()
                 + hubs::ln_natural(hub, &typical, &others);
-            planted(
-                graph,
-                &degrees,
-                hub,
-                &hub.preferring(&hubs::taste(&typical)),
-                size,
-                ln_null,
-            )
+            let natural = hub.preferring(&hubs::taste(&typical));
+            planted(graph, &degrees, hub, &natural, size, ln_null)
         };
-        let candidates = hubs
+        let is_candidate = |hub: &&Hub| largest.contains(&hub.node) || oddest.contains(&hub.node);
+        let stars: Vec<Star> = hubs
             .par_iter()
-            .filter(|hub| largest.contains(&hub.node) || oddest.contains(&hub.node));
-        let stars: Vec<Star> = candidates.filter_map(weigh).collect();
+            .filter(is_candidate)
+            .filter_map(weigh)
+            .collect();
         Ok(stars
             .into_iter()
-            .max_by(|a, b| a.log_ratio.total_cmp(&b.log_ratio)))
+            .max_by(|a, b| a.ln_ratio.total_cmp(&b.ln_ratio)))
     }
+
+    fn picks(&self, graph: &Graph) -> Picks {
+        let most = |count: usize| (count > 0).then_some(Reverse(count));
+        let largest = top(graph, LARGEST, |node| most(graph.degree(node)));
+        let odd_edges = |node| odd_count(&self.group(node).tally) as usize;
+        let mut oddest = top(graph, ODDEST, |node| most(odd_edges(node)));
+        oddest.retain(|node| !largest.contains(node));
+        let mut with_peers = [&largest[..], &oddest].concat();
+        for &odd in &oddest {
+            let gap = |node| {
+                (
+                    graph.degree(node).abs_diff(graph.degree(odd)),
+                    mix(node.into()),
+                )
+            };
+            with_peers.extend(top(graph, PEERS, |node| {
+                (!oddest.contains(&node)).then(|| gap(node))
+            }));
+        }
+        with_peers.sort_unstable();
+        with_peers.dedup();
+        Picks {
+            largest,
+            oddest,
+            with_peers,
+        }
+    }
+}
+
+/// The candidates for the centre, and all the nodes whose neighbours are looked at.
+struct Picks {
+    largest: Vec<Node>,
+    oddest: Vec<Node>,
+    with_peers: Vec<Node>,
 }
 
 /// The nodes with the smallest keys, in that order. Those without a key are left out.
@@ -153,18 +160,18 @@ fn planted(
         let law: BySort =
             std::array::from_fn(|sort| old * natural[sort] + (1.0 - old) * hub.strangers[sort]);
         let plausible = degrees.ln_lonely(lonely, degree, old);
-        let ln_ratio =
+        let ln_term =
             (weight * degrees.near(before, 0) / nodes).ln() + hub.ln_chance(&law) + plausible
                 - ln_null;
-        (ln_ratio, old, law)
+        (ln_term, old, law)
     };
     let terms: Vec<(f64, f64, BySort)> = splits.into_iter().map(weigh).collect();
-    let log_ratio = ln_sum(terms.iter().map(|term| term.0));
+    let ln_ratio = ln_sum(terms.iter().map(|term| term.0));
     let chances: BySort = std::array::from_fn(|sort| {
         terms
             .iter()
-            .map(|(ln_ratio, old, law)| {
-                (ln_ratio - log_ratio).exp() * (1.0 - old) * hub.strangers[sort] / law[sort]
+            .map(|(ln_term, old, law)| {
+                (ln_term - ln_ratio).exp() * (1.0 - old) * hub.strangers[sort] / law[sort]
             })
             .sum()
     });
@@ -179,7 +186,7 @@ fn planted(
         size.unwrap_or_else(|| 1 + leaves.iter().map(|leaf| leaf.1).sum::<f64>().round() as usize);
     let members = std::iter::once(hub.node).chain(leaves.iter().map(|leaf| leaf.0));
     Some(Star {
-        log_ratio,
+        ln_ratio,
         copy: Found::level_by_level(members.take(size).collect(), size),
         leaves,
     })

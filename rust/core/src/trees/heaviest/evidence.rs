@@ -25,7 +25,7 @@ const LARGE_PLANT: f64 = 1e12;
 pub const REMAINDER: f64 = 2.0;
 /// A path with a lower log ratio is not worth a second search.
 const PROMISING: f64 = -3.0;
-/// Heights have equal prior chances, except that of 2, which a few odd nodes can fake.
+/// Height 2 keeps only this share of its prior chance, since a few odd nodes can fake it.
 const LOWEST_HEIGHT_SHARE: f64 = 0.1;
 /// A tree with this log weight is worth a taller one, even if the last was heavier.
 const HOPEFUL: f64 = 5.0;
@@ -46,7 +46,7 @@ pub enum Target<'a> {
 #[derive(Debug, Clone)]
 pub struct Evidence {
     /// A lower bound on the log likelihood ratio, mixed over the sizes and placements tried.
-    pub log_ratio: f64,
+    pub ln_ratio: f64,
     pub copy: Found,
     pub placement: Placement,
 }
@@ -65,7 +65,7 @@ pub fn strongest(
             graph,
             null,
             placement,
-            log_prior: prior.ln(),
+            ln_prior: prior.ln(),
             stop,
         };
         match *target {
@@ -84,31 +84,40 @@ pub fn strongest(
         .map(search)
         .collect::<Result<Vec<_>>>()?
         .concat();
-    candidates.sort_by(|a, b| b.log_ratio.total_cmp(&a.log_ratio));
+    candidates.sort_by(|a, b| b.ln_ratio.total_cmp(&a.ln_ratio));
     let mut best: Option<Evidence> = None;
     for mut candidate in candidates.into_iter().take(CHECKED) {
         if best
             .as_ref()
-            .is_some_and(|best| best.log_ratio >= candidate.log_ratio)
+            .is_some_and(|best| best.ln_ratio >= candidate.ln_ratio)
         {
             break;
         }
         // A ratio below 1 is no evidence anyway.
-        if candidate.log_ratio > 0.0 {
-            candidate.log_ratio -=
+        if candidate.ln_ratio > 0.0 {
+            candidate.ln_ratio -=
                 null.bunching_penalty(graph, candidate.placement, &candidate.copy, stop)?;
         }
         best = best
-            .filter(|best| best.log_ratio >= candidate.log_ratio)
+            .filter(|best| best.ln_ratio >= candidate.ln_ratio)
             .or(Some(candidate));
     }
     Ok(best)
 }
 
+/// The prior density of the log of an unknown size: logistic, with its median at 50 nodes.
+///
+/// A much smaller plant hardly ever shows, and a much larger one has evidence to spare.
+fn size_density(size: usize) -> f64 {
+    const STEEPNESS: f64 = 1.2;
+    let odds = (size as f64 / 50.0).powf(STEEPNESS);
+    STEEPNESS * odds / (1.0 + odds).powi(2)
+}
+
 fn best_of(found: &[Evidence]) -> Option<&Evidence> {
     found
         .iter()
-        .max_by(|a, b| a.log_ratio.total_cmp(&b.log_ratio))
+        .max_by(|a, b| a.ln_ratio.total_cmp(&b.ln_ratio))
 }
 
 /// The distinct numbers of edges that meet at the pattern's nodes.
@@ -125,7 +134,7 @@ struct Search<'a> {
     graph: &'a Graph,
     null: &'a Fitted,
     placement: Placement,
-    log_prior: f64,
+    ln_prior: f64,
     stop: &'a Stop,
 }
 
@@ -140,14 +149,14 @@ impl Search<'_> {
         )
     }
 
-    fn evidence(&self, copy: Found, log_factor: f64) -> Evidence {
+    fn evidence(&self, copy: Found, ln_factor: f64) -> Evidence {
         let weight: f64 = self
             .null
             .rescore(self.graph, self.placement, &copy)
             .iter()
             .sum();
         Evidence {
-            log_ratio: weight + log_factor + self.log_prior,
+            ln_ratio: weight + ln_factor + self.ln_prior,
             copy,
             placement: self.placement,
         }
@@ -164,7 +173,7 @@ impl Search<'_> {
         };
         let mut found = search(None, LARGE_PLANT)?;
         found.extend(search(None, SMALL_PLANT)?);
-        if let Some(best) = best_of(&found).filter(|best| best.log_ratio > PROMISING) {
+        if let Some(best) = best_of(&found).filter(|best| best.ln_ratio > PROMISING) {
             found.extend(search(Some(&best.copy), REMAINDER)?);
         }
         Ok(found)
@@ -177,16 +186,14 @@ impl Search<'_> {
         }
         let scores = self.null.rescore(self.graph, self.placement, &path);
         let (path, other_ends) = best_stretch(self.graph, weights, &path, &scores);
-        // Sizes are tried with weights 1/(size · ln n), whose sum is below 1.
-        let sizes = path.size() as f64 * (self.graph.node_count() as f64).ln();
-        self.evidence(path, both_directions + other_ends - sizes.ln())
+        let prior = size_density(path.size()) / path.size() as f64;
+        self.evidence(path, both_directions + other_ends + prior.ln())
     }
 
     /// Tries ever taller trees, until they are large and their weights are poor and falling.
     fn trees(&self, arity: usize) -> Result<Vec<Evidence>> {
         let weights = self.weights(&[1, arity, arity + 1], None, LARGE_PLANT);
         let mut ahead = Lookahead::new(self.graph, &weights);
-        let heights = (self.graph.node_count() as f64).log(arity as f64);
         let (mut found, mut size, mut last) = (Vec::new(), 1, f64::NEG_INFINITY);
         for height in 1.. {
             size = size * arity + 1;
@@ -205,7 +212,8 @@ impl Search<'_> {
                 _ => 1.0,
             };
             let pattern = Pattern::complete(arity, height);
-            let copies = self.copies(&ahead, &pattern, (share / heights).ln())?;
+            let prior = share * size_density(size) * (arity as f64).ln();
+            let copies = self.copies(&ahead, &pattern, prior.ln())?;
             let Some(heaviest) = copies.first() else {
                 break;
             };
@@ -227,17 +235,12 @@ impl Search<'_> {
     }
 
     /// The heaviest few copies of the pattern that `ahead` has looked for.
-    fn copies(
-        &self,
-        ahead: &Lookahead,
-        pattern: &Pattern,
-        log_prior: f64,
-    ) -> Result<Vec<Evidence>> {
+    fn copies(&self, ahead: &Lookahead, pattern: &Pattern, ln_prior: f64) -> Result<Vec<Evidence>> {
         let copies = heavy_copies(ahead, pattern, self.stop)?;
-        let log_factor = pattern.ln_automorphisms() + log_prior;
+        let ln_factor = pattern.ln_automorphisms() + ln_prior;
         let score = |copy: Found| {
             let other_leaves = other_leaves(self.graph, ahead.weights, pattern, &copy);
-            self.evidence(copy, log_factor + other_leaves)
+            self.evidence(copy, ln_factor + other_leaves)
         };
         Ok(copies.into_iter().take(RESCORED).map(score).collect())
     }

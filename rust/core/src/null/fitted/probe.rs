@@ -1,0 +1,200 @@
+//! The search behind a pair's class: breadth-first from both ends, with a budget of steps.
+
+use super::closeness::{BRIDGE, DETOUR, FAR, PAIR_CLASSES, PairClass};
+use crate::graph::{Edge, Graph, Node};
+
+/// Edge visits for all edges together. Larger graphs get shorter searches.
+const TOTAL_BUDGET: usize = 100_000_000;
+/// What it costs to look at a node and find it too large to expand.
+const PASSING_STEPS: usize = 2;
+/// A common neighbour that adds less closeness than this is a hub, and detours say more.
+const TELLING: f32 = 0.05;
+
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    stamp: u32,
+    mass: f32,
+}
+
+/// One end of a two-sided breadth-first search.
+#[derive(Default)]
+struct Side {
+    queue: Vec<Node>,
+    /// Where the level to expand next starts in `queue`.
+    head: usize,
+    steps: usize,
+    /// Whether a node was passed over, so that running dry proves nothing.
+    partial: bool,
+}
+
+/// Classifies pairs that share one end, the centre, whose neighbours are marked only once.
+pub struct Probe<'a> {
+    graph: &'a Graph,
+    /// Edge visits that each side may spend on a pair.
+    budget: usize,
+    visits: Vec<Visit>,
+    centre: Node,
+    centre_stamp: u32,
+    /// The last stamp used. A pair takes two, one for each side.
+    stamp: u32,
+    sides: [Side; 2],
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(graph: &'a Graph) -> Self {
+        let budget = (TOTAL_BUDGET / graph.edge_count().max(1)).clamp(20, 150);
+        let visits = vec![Visit::default(); graph.node_count()];
+        Self {
+            graph,
+            budget,
+            visits,
+            centre: Node::MAX,
+            centre_stamp: 0,
+            stamp: 0,
+            sides: Default::default(),
+        }
+    }
+
+    /// Costs O(budget), plus the centre's degree when it differs from the last call's.
+    pub fn classify(&mut self, [centre, other]: Edge) -> PairClass {
+        if self.stamp > u32::MAX - 4 {
+            *self = Self::new(self.graph);
+        }
+        if centre != self.centre {
+            self.move_to(centre);
+        }
+        let shared = self.shared_neighbours(other);
+        let detours = if shared < TELLING {
+            self.detours(other)
+        } else {
+            None
+        };
+        match detours {
+            _ if shared > 0.0 => {
+                grade((shared + detours.unwrap_or(0.0)) / 2.0, 1.0).min(DETOUR - 1)
+            }
+            None => BRIDGE,
+            Some(0.0) => FAR,
+            Some(closeness) => (DETOUR + grade(closeness * 2.0, 1.5)).min(FAR - 1),
+        }
+    }
+
+    fn move_to(&mut self, centre: Node) {
+        self.stamp += 1;
+        (self.centre, self.centre_stamp) = (centre, self.stamp);
+        for &node in self.graph.neighbors(centre) {
+            self.visits[node as usize] = Visit {
+                stamp: self.stamp,
+                mass: 1.0,
+            };
+        }
+    }
+
+    fn shared_neighbours(&self, other: Node) -> f32 {
+        let neighbors = self.graph.neighbors(other);
+        let stride = neighbors.len().div_ceil(4 * self.budget).max(1);
+        let shared = neighbors
+            .iter()
+            .step_by(stride)
+            .filter(|&&node| self.visits[node as usize].stamp == self.centre_stamp);
+        shared
+            .map(|&node| stride as f32 / self.graph.degree(node) as f32)
+            .sum()
+    }
+
+    /// The closeness by three edges or more: 0 if no detour was found, and `None` if none exists.
+    fn detours(&mut self, other: Node) -> Option<f32> {
+        self.stamp += 2;
+        for (side, end, rest) in [(0, self.centre, other), (1, other, self.centre)] {
+            let neighbors = self.graph.neighbors(end);
+            let Side {
+                queue,
+                head,
+                steps,
+                partial,
+            } = &mut self.sides[side];
+            queue.clear();
+            queue.extend(
+                neighbors
+                    .iter()
+                    .filter(|&&node| node != rest)
+                    .take(self.budget),
+            );
+            (*head, *steps, *partial) = (0, 0, neighbors.len() > self.budget);
+        }
+        for &node in &self.sides[1].queue {
+            if self.visits[node as usize].stamp != self.centre_stamp {
+                self.visits[node as usize] = Visit {
+                    stamp: self.stamp,
+                    mass: 1.0,
+                };
+            }
+        }
+        for side in [1, 0].into_iter().cycle() {
+            let dry = self
+                .sides
+                .each_ref()
+                .map(|side| side.head == side.queue.len());
+            if (0..2).any(|side| dry[side] && !self.sides[side].partial) {
+                return None;
+            }
+            if dry == [true; 2] {
+                break;
+            }
+            let closeness = self.expand_level(side, other);
+            if closeness > 0.0 {
+                return Some(closeness);
+            }
+        }
+        Some(0.0)
+    }
+
+    /// Returns the closeness through the places where this level meets the other side.
+    fn expand_level(&mut self, side: usize, other: Node) -> f32 {
+        let (graph, own) = (self.graph, self.stamp - 1 + side as u32);
+        let Side {
+            queue,
+            head,
+            steps,
+            partial,
+        } = &mut self.sides[side];
+        let level = std::mem::replace(head, queue.len())..queue.len();
+        let mut closeness = 0.0;
+        for position in level {
+            if *steps >= self.budget {
+                *partial = true;
+                break;
+            }
+            let neighbors = graph.neighbors(queue[position]);
+            if *steps + neighbors.len() > self.budget {
+                (*partial, *steps) = (true, *steps + PASSING_STEPS);
+                continue;
+            }
+            *steps += neighbors.len();
+            let mass = self.visits[queue[position] as usize].mass / neighbors.len() as f32;
+            for &node in neighbors
+                .iter()
+                .filter(|&&node| node != self.centre && node != other)
+            {
+                let visit = &mut self.visits[node as usize];
+                let owner = if visit.stamp == self.centre_stamp {
+                    self.stamp - 1
+                } else {
+                    visit.stamp
+                };
+                if owner < self.stamp - 1 {
+                    *visit = Visit { stamp: own, mass };
+                    queue.push(node);
+                } else if owner != own {
+                    closeness += mass * visit.mass / graph.degree(node) as f32;
+                }
+            }
+        }
+        closeness
+    }
+}
+
+/// 0 for a closeness near 1 or above, and one more for each `step` of its logarithm below.
+fn grade(closeness: f32, step: f32) -> PairClass {
+    (-closeness.ln() / step).clamp(0.0, PAIR_CLASSES as f32) as PairClass
+}
