@@ -2,6 +2,8 @@
 //!
 //! Results depend on the graph and the seed alone, never on the number of threads.
 
+pub mod cycles;
+pub mod decorated;
 pub mod error;
 pub mod graph;
 pub mod null;

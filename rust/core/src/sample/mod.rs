@@ -1,7 +1,11 @@
 //! Random graphs and plants.
 
 mod gnp;
+mod multilayer;
 mod plant;
+mod rewire;
 
 pub use gnp::gnp_edges;
+pub use multilayer::{block_layers, signs, spiked_matrix};
 pub use plant::{Placement, plant, sample_planted};
+pub use rewire::rewired;

@@ -1,0 +1,147 @@
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+use treefind_core::decorated::{self, Data, Form, Layout, Model, Tags};
+
+use crate::graph::Graph;
+use crate::run::run;
+
+type Matrix<'py> = Bound<'py, PyArray2<f64>>;
+
+/// Layers and covariates with their parameters, read from the attributes of a Python object.
+#[derive(FromPyObject)]
+struct Channels<'py> {
+    cores: Vec<PyRef<'py, Graph>>,
+    loadings: PyReadonlyArray2<'py, f64>,
+    epsilons: Vec<f64>,
+    densities: Vec<f64>,
+    rho: f64,
+}
+
+impl Channels<'_> {
+    fn parts(&self) -> (Model, Data<'_>) {
+        let loadings = self.loadings.as_array();
+        let model = Model {
+            nodes: loadings.nrows(),
+            features: loadings.ncols(),
+            epsilons: self.epsilons.clone(),
+            densities: self.densities.clone(),
+            rho: self.rho,
+        };
+        let layers = self.cores.iter().map(|layer| &layer.0).collect();
+        (model, Data { layers, loadings })
+    }
+}
+
+/// The operations of an exact sum, for any channels of these sizes and parameters.
+#[pyclass(frozen, module = "treefind._core")]
+struct Program(decorated::Program);
+
+#[pymethods]
+impl Program {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        form: &str,
+        length: usize,
+        shape: (usize, usize),
+        epsilons: Vec<f64>,
+        densities: Vec<f64>,
+        rho: f64,
+    ) -> PyResult<Self> {
+        let form = match form {
+            "cycles" => Form::Cycles,
+            "paths" => Form::Paths,
+            _ => Form::PathsTimesVector,
+        };
+        let (nodes, features) = shape;
+        let model = Model {
+            nodes,
+            features,
+            epsilons,
+            densities,
+            rho,
+        };
+        let layout = Layout::fastest(&model, form, length);
+        run(py, |stop| {
+            decorated::Program::new(model, form, length, layout, stop).map(Self)
+        })
+    }
+
+    /// Seconds on one core, and bytes.
+    fn cost(&self, py: Python<'_>, channels: Channels<'_>) -> PyResult<(f64, f64)> {
+        let (_, data) = channels.parts();
+        let cost = run(py, |_| Ok(self.0.cost(&data.layers)))?;
+        Ok((cost.seconds, cost.bytes))
+    }
+
+    fn run<'py>(
+        &self,
+        py: Python<'py>,
+        channels: Channels<'py>,
+        vector: PyReadonlyArray1<'py, f64>,
+    ) -> PyResult<Matrix<'py>> {
+        let ((_, data), vector) = (channels.parts(), vector.as_slice()?);
+        Ok(run(py, |stop| self.0.run(&data, vector, stop))?.into_pyarray(py))
+    }
+}
+
+#[pyfunction]
+fn colourful_cycles(
+    py: Python<'_>,
+    channels: Channels<'_>,
+    length: usize,
+    seed: u64,
+    index: usize,
+) -> PyResult<f64> {
+    let (model, data) = channels.parts();
+    run(py, |stop| {
+        let tags = Tags::drawn(&model, length, length, seed, index);
+        decorated::colourful_cycles(&model, &data, &tags, stop)
+    })
+}
+
+#[pyfunction]
+fn colourful_paths<'py>(
+    py: Python<'py>,
+    channels: Channels<'py>,
+    vectors: PyReadonlyArray2<'py, f64>,
+    length: usize,
+    seed: u64,
+    index: usize,
+) -> PyResult<Matrix<'py>> {
+    let ((model, data), vectors) = (channels.parts(), vectors.as_array());
+    let sums = run(py, |stop| {
+        let tags = Tags::drawn(&model, length, length + 1, seed, index);
+        decorated::colourful_paths(&model, &data, &tags, vectors, stop)
+    });
+    Ok(sums?.into_pyarray(py))
+}
+
+#[pyfunction]
+fn long_walks<'py>(
+    py: Python<'py>,
+    channels: Channels<'py>,
+    start: PyReadonlyArray2<'py, f64>,
+    length: usize,
+) -> PyResult<(Matrix<'py>, Vec<f64>)> {
+    let ((model, data), start) = (channels.parts(), start.as_array());
+    let (sums, ln_norms) = run(py, |stop| {
+        decorated::long_walks(&model, &data, start, length, stop)
+    })?;
+    Ok((sums.into_pyarray(py), ln_norms))
+}
+
+#[pyfunction]
+fn count_cycles(py: Python<'_>, graph: &Graph, length: usize) -> PyResult<u128> {
+    run(py, |stop| {
+        treefind_core::cycles::count_cycles(&graph.0, length, stop)
+    })
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Program>()?;
+    module.add_function(wrap_pyfunction!(colourful_cycles, module)?)?;
+    module.add_function(wrap_pyfunction!(colourful_paths, module)?)?;
+    module.add_function(wrap_pyfunction!(long_walks, module)?)?;
+    module.add_function(wrap_pyfunction!(count_cycles, module)?)
+}
