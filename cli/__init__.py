@@ -18,7 +18,7 @@ COMMANDS = {
     "plant": "Add a shape to a network.",
     "sample": "Draw a graph from a model.",
     "threshold": "Calculate what can be detected in a random graph.",
-    "count": "Count the copies of a shape.",
+    "count": "Count the copies of a shape, cycles, or decorated cycles.",
 }
 
 

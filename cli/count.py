@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import treefind
 from treefind import counting
 from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
@@ -12,7 +13,7 @@ from treefind.cli.inputs import Inputs, input_options
 
 @click.group()
 def count() -> None:
-    """Count the copies of a shape.
+    """Count the copies of a shape, cycles, or decorated cycles.
 
     \b
     Example:
@@ -38,6 +39,63 @@ def copies(inputs: Inputs, as_json: bool, quiet: bool, **what: Any) -> None:
     """
     counted = counting.count_copies(inputs.read(threads=what["threads"], quiet=quiet), **what)
     rendering.emit(rendering.json_line(counted) if as_json else rendering.table(_rows(counted)))
+
+
+@count.command()
+@click.option("--length", type=int, required=True, metavar="K", help="The edges of a cycle.")
+@options.threads
+@options.as_json
+@options.quiet
+@input_options
+def cycles(inputs: Inputs, length: int, threads: int | None, as_json: bool, quiet: bool) -> None:
+    """Count the simple cycles of a length in FILE, exactly.
+
+    \b
+    Example:
+      treefind count cycles graph.edgelist --length 5
+    """
+    graph = inputs.read(threads=threads, quiet=quiet)
+    counted = treefind.count_cycles(graph, length, threads=threads)
+    text = [f"Cycles of length {length}  {counted.value:,} (exact)"]
+    rendering.emit(rendering.json_line(counted) if as_json else text)
+
+
+@count.command()
+@click.option("--length", default=4, show_default=True, metavar="K", help="The steps of a cycle.")
+@options.known_degrees
+@options.signals
+@click.option(
+    "--colour", type=int, metavar="C", help="Take one colour: 0 for the covariates, or a layer."
+)
+@click.option(
+    "--standardise/--no-standardise",
+    default=True,
+    help="Whether to scale each covariate to mean 0 and variance 1.  [default: do]",
+)
+@options.colourings
+@options.running
+@options.as_json
+@options.quiet
+@input_options
+def decorated(inputs: Inputs, as_json: bool, quiet: bool, **what: Any) -> None:
+    """Compute f_H, the weighted count of cycles through the layers and covariates of FILE.
+
+    z is no test: hubs and correlated covariates raise it too. For a p-value, take detect.
+
+    \b
+    Example:
+      treefind count decorated a.edges b.edges --layers --epsilon 0.5 --epsilon 0.4 --rho 0.8
+    """
+    found = treefind.count_decorated(inputs.read(threads=what["threads"], quiet=quiet), **what)
+    error = "exact" if found.exact else f"standard error {found.standard_error:.3g}"
+    rows = [
+        (f"f_H at length {found.length}", f"{found.value:.6g} ({error})"),
+        ("z", f"{found.z:.6g} (for a p-value, take detect --method cycles)"),
+        ("Variance under the null", f"{found.null_variance:.6g}"),
+        ("Mean under the model", f"{found.planted_mean:.6g}"),
+        ("β_H", f"{found.beta:.6g}"),
+    ]
+    rendering.emit(rendering.json_line(found) if as_json else rendering.table(rows))
 
 
 def _rows(counted: counting.Copies) -> list[tuple[str, str]]:

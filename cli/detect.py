@@ -16,6 +16,7 @@ from treefind.writing.exports import Located
 from treefind.writing.files import check_output, output_format
 
 _VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
+_FINDINGS = {"connected": "A large tree", "communities": "A split into communities"}
 _OUTPUT_FLAGS = ("output", "exit_code", "quiet")
 
 
@@ -31,12 +32,13 @@ def detect(
     quiet: bool,
     **search: Any,
 ) -> None:
-    """Test whether a path, a star or a tree is hidden in FILE.
+    """Test whether a path, a star, a tree or communities are hidden in FILE.
 
     \b
     Examples:
       treefind detect graph.edgelist
       treefind detect auth.csv.gz --source src --target dst --shape path --json
+      treefind detect a.edges b.edges --layers --method walks --epsilon 0.5 --epsilon 0.4
     """
     rendering.check_one_format(as_json, names_only, output)
     check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
@@ -74,7 +76,7 @@ def _row(test: ShapeTest) -> list[str]:
 def _verdict(report: Detection, inputs: Inputs) -> list[str]:
     if report.strongest is not None:
         test = report.tests[report.strongest]
-        what = "A large tree" if test.shape == "connected" else f"A {test.label}"
+        what = _FINDINGS.get(test.shape, f"A {test.label}")
         return [
             f"{what} is detected at level {report.alpha:g} "
             f"(p-value {rendering.p_value(test.p_value)}).",
@@ -84,6 +86,11 @@ def _verdict(report: Detection, inputs: Inputs) -> list[str]:
         return [
             "Nothing could be tested, so nothing is ruled out.",
             f"To see what the graph is like: treefind info {_arguments(only=inputs.options)}",
+        ]
+    if report.tests[0].shape == "communities":
+        return [
+            f"Nothing is detected at level {report.alpha:g}.",
+            "To see whether the model allows it: treefind threshold communities --help",
         ]
     untested = [test.label for test in report.tests if test.detected is None]
     return [

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from treefind import community_options
 from treefind.nulls.protocol import METHODS
 from treefind.shapes import KINDS
 
@@ -61,6 +62,35 @@ model = together(
     ),
 )
 
+known_degrees = click.option(
+    "--mean-degree",
+    type=float,
+    multiple=True,
+    metavar="λ",
+    help="That of the random graph, or of each layer, if it is known.",
+)
+colourings = click.option(
+    "--colourings", type=int, metavar="R", help="Estimate by colour coding, from R colourings."
+)
+
+signals = together(
+    click.option(
+        "--epsilon", type=float, multiple=True, metavar="ε", help="A layer's signal: one for each."
+    ),
+    click.option("--mu", type=float, metavar="μ", help="The signal of the covariates."),
+    click.option(
+        "--rho", type=float, metavar="ρ", help="How the layers' groups correlate.  [default: 1]"
+    ),
+)
+
+multilayer_model = together(
+    click.option("--features", default=0, metavar="P", help="The number of covariates."),
+    click.option(
+        "--mean-degree", type=float, multiple=True, metavar="λ", help="One for each layer."
+    ),
+    signals,
+)
+
 one_shape = together(
     click.option("--shape", type=_choice("path", "star", "tree"), help="The shape."),
     size,
@@ -72,9 +102,10 @@ one_shape = together(
 search = together(
     click.option(
         "--shape",
-        type=_choice(*KINDS),
+        type=_choice(*KINDS, community_options.SHAPE),
         multiple=True,
-        help="What to look for; connected is any large tree. Repeatable.  [default: all]",
+        help="What to look for; connected is any large tree. Repeatable.  "
+        "[default: all trees, or with layers communities]",
     ),
     size,
     arity,
@@ -87,14 +118,27 @@ search = together(
         show_default=True,
         help="Compare with a random graph, or with a model fitted to this one.",
     ),
-    known_degree,
+    known_degrees,
     alpha,
     click.option(
         "--method",
-        type=_choice(*METHODS),
+        type=_choice(*METHODS, *community_options.METHODS),
         default="auto",
         show_default=True,
-        help="paper takes the paper's own tests and estimators.",
+        help="paper takes the paper's own tests and estimators for trees. Communities need cycles "
+        "or paths (cycles test, paths give the groups), or walks.",
+    ),
+    signals,
+    click.option(
+        "--length",
+        type=int,
+        metavar="K",
+        help="Steps of a cycle or path [4], or of a walk [40].",
+    ),
+    colourings,
+    click.option("--groups", type=int, metavar="Q", help="The number of communities: 2."),
+    click.option(
+        "--tau-share", type=float, metavar="C", help="The paper's τ is C·E[f_H].  [default: 0.5]"
     ),
     running,
     as_json,

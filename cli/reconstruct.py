@@ -7,6 +7,8 @@ import click
 from treefind import detection
 from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
+from treefind.community_options import ROUNDINGS
+from treefind.community_results import Communities
 from treefind.results import Reconstruction
 from treefind.shapes import label
 from treefind.text import counted
@@ -16,6 +18,11 @@ from treefind.writing.files import check_output
 
 @click.command()
 @click.option("--assume-present", is_flag=True, help="List nodes even if nothing is detected.")
+@click.option(
+    "--rounding",
+    type=click.Choice(ROUNDINGS, case_sensitive=False),
+    help="From paths to groups; gaussian is the paper's.  [default: eigenvector]",
+)
 @options.search
 @input_options
 def reconstruct(
@@ -30,12 +37,14 @@ def reconstruct(
     """List the nodes of what is hidden in FILE, each with its probability.
 
     in_copy and parent describe the best verified copy. Without --shape, the strongest finding is
-    taken. Where detect finds nothing, no node is listed.
+    taken. Where detect finds nothing, no node is listed. For communities, every node is listed
+    with its group.
 
     \b
     Examples:
       treefind reconstruct graph.edgelist
       treefind reconstruct graph.edgelist --shape tree --height 5 --assume-present --names-only
+      treefind reconstruct a.edges --covariates y.csv --method walks --epsilon 0.5 --mu 1
     """
     rendering.check_one_format(as_json, names_only, output)
     check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
@@ -52,9 +61,15 @@ def reconstruct(
     rendering.emit_verdict(shown, output, found.detected if exit_code else False)
 
 
-def _summary(found: Reconstruction) -> str:
+def _summary(found: Reconstruction | Communities) -> str:
     if found.shape is None or not found.nodes:
         return ""
+    if isinstance(found, Communities):
+        tested = (
+            f"detected under the {found.null} null (p-value {rendering.p_value(found.p_value)})"
+        )
+        how = f"{'walks' if found.method == 'walks' else 'paths'} of length {found.length}"
+        return f"{found.groups} groups from {how}, {tested if found.detected else 'not tested'}"
     name = "large tree" if found.shape == "connected" else label(found.shape, found.arity)
     verdict = "detected" if found.detected else "assumed, not detected"
     return (

@@ -4,9 +4,11 @@ from typing import Any
 
 import click
 
+import treefind
 from treefind import sampling
 from treefind.cli import options
 from treefind.cli.plant import check_outputs, save
+from treefind.writing.files import output_format
 
 
 @click.group()
@@ -35,3 +37,36 @@ def planted(truth: str | None, output: str | None, quiet: bool, **model: Any) ->
     """
     check_outputs(output, truth, [model["pattern"]])
     save(sampling.sample_planted(**model), output, truth)
+
+
+@sample.command()
+@click.option("--nodes", type=int, required=True, metavar="N", help="The number of nodes.")
+@options.multilayer_model
+@click.option("--null", is_flag=True, help="Draw from the null, where the labels leave no trace.")
+@options.running
+@click.option("--truth", metavar="FILE", help="Save the labels here too, as CSV.")
+@click.option("--output", "-o", required=True, metavar="DIR", help="The folder to write.")
+@options.quiet
+def multilayer(
+    mean_degree: tuple[float, ...],
+    epsilon: tuple[float, ...],
+    mu: float | None,
+    rho: float | None,
+    truth: str | None,
+    output: str,
+    quiet: bool,
+    **sizes: Any,
+) -> None:
+    """Draw two groups, seen through layers and covariates.
+
+    DIR gets layer-1.edgelist and so on, covariates.npy, nodes.txt and labels.csv.
+
+    \b
+    Example:
+      treefind sample multilayer --nodes 4000 --features 2000 --mu 1 --rho 0.8 \\
+        --mean-degree 3 --epsilon 0.5 --mean-degree 4 --epsilon 0.4 --output drawn
+    """
+    if output_format(truth) not in (None, "csv"):
+        raise click.UsageError("--truth is written as CSV: name a .csv file.")
+    model = treefind.MultilayerModel(mean_degree, epsilon, mu or 0, 1 if rho is None else rho)
+    treefind.sample_multilayer(model, **sizes).write(output, truth)

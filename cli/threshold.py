@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import treefind
 from treefind import thresholds
 from treefind.cli import options, rendering
 
@@ -75,6 +76,36 @@ def tree(as_json: bool, **model: Any) -> None:
       treefind threshold tree --nodes 100000 --mean-degree 2 --arity 2 --height 6
     """
     _show(thresholds.threshold_tree(**model), as_json)
+
+
+@threshold.command()
+@click.option("--nodes", type=int, metavar="N", help="The number of nodes, for covariates.")
+@options.multilayer_model
+@options.as_json
+def communities(as_json: bool, **model: Any) -> None:
+    """The threshold for two groups, seen through layers and covariates.
+
+    \b
+    Example:
+      treefind threshold communities --nodes 4000 --features 2000 --mu 1 --rho 0.8 \\
+        --mean-degree 3 --epsilon 0.5 --mean-degree 4 --epsilon 0.4
+    """
+    found = treefind.threshold_communities(**model)
+    if as_json:
+        return rendering.emit(rendering.json_line(found))
+    rows = [
+        ("Regime", found.regime),
+        ("F (detectable above 1)", _number(found.F)),
+        ("Its joint term", "at its pole" if found.joint is None else _number(found.joint)),
+        ("σ₊(P) (detectable above 1)", _number(found.sigma)),
+        ("Factor on all strengths that gives 1", _number(found.critical_factor)),
+        ("", ""),
+    ]
+    for channel in found.channels:
+        what = "μ" if channel.name == "covariates" else "mean degree"
+        needs = f"1 at {what} {channel.critical:.6g}" if channel.critical else "no signal"
+        rows.append((f"Strength of {channel.name} alone", f"{channel.strength:.6g} ({needs})"))
+    rendering.emit(rendering.table(rows))
 
 
 def _show(result: thresholds.Threshold, as_json: bool) -> None:

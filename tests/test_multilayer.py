@@ -154,5 +154,5 @@ def test_a_layer_column_runs_across_files():
 def test_trees_are_sought_in_the_union_only_if_that_is_asked_for():
     network = tf.Multilayer(LAYERS)
     with pytest.raises(tf.ParameterError, match=r"union\(\)"):
-        tf.detect(network)
+        tf.detect(network, "path")
     assert tf.detect(network.union(), null="er").graph.edges == 4

@@ -7,9 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from treefind import decorated as decorated
     from treefind._core import __version__ as __version__
+    from treefind.community_results import Communities as Communities
     from treefind.counting import Copies as Copies
     from treefind.counting import count_copies as count_copies
+    from treefind.cycles import count_cycles as count_cycles
+    from treefind.decorated.counting import count_decorated as count_decorated
+    from treefind.decorated.model import MultilayerModel as MultilayerModel
+    from treefind.decorated.sampling import sample_multilayer as sample_multilayer
+    from treefind.decorated.threshold import threshold_communities as threshold_communities
     from treefind.description import Info as Info
     from treefind.description import info as info
     from treefind.detection import detect as detect
@@ -35,7 +42,13 @@ if TYPE_CHECKING:
 # A module must not share its name with a function: importing it would hide the function.
 _EXPORTS = {
     "_core": ["__version__"],
+    "community_results": ["Communities"],
     "counting": ["Copies", "count_copies"],
+    "cycles": ["count_cycles"],
+    "decorated.counting": ["count_decorated"],
+    "decorated.model": ["MultilayerModel"],
+    "decorated.sampling": ["sample_multilayer"],
+    "decorated.threshold": ["threshold_communities"],
     "description": ["Info", "info"],
     "detection": ["detect", "reconstruct"],
     "errors": ["InputError", "ParameterError", "TreefindError"],
@@ -54,6 +67,8 @@ __all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "decorated":
+        return import_module("treefind.decorated")
     if name not in _MODULES:
         raise AttributeError(f"module 'treefind' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"treefind.{_MODULES[name]}"), name)

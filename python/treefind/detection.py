@@ -7,16 +7,21 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
+from treefind.community_options import SearchOptions, each, split, wants_communities
 from treefind.errors import ParameterError
 from treefind.graph import Graph
-from treefind.inputs import GraphLike, ReadOptions, as_graph
+from treefind.inputs import GraphLike, as_graph, as_network
 from treefind.nulls import Evidence, Location, Null, Settings, pick_null
 from treefind.parameters import check_alpha
 from treefind.results import Detection, Reconstruction, Row, ShapeTest, named_copy
 from treefind.shapes import CONNECTED, Shape, requested_shapes
 from treefind.threads import using_threads
+
+if TYPE_CHECKING:
+    from treefind.community_results import Communities
+    from treefind.decorated.search import Search
 
 
 def detect(
@@ -28,16 +33,18 @@ def detect(
     height: int | None = None,
     pattern: GraphLike | None = None,
     null: str = "auto",
-    mean_degree: float | None = None,
+    mean_degree: float | Iterable[float] | None = None,
     alpha: float = 0.01,
     method: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[SearchOptions],
 ) -> Detection:
     """Test for a path, a star, a binary or ternary tree and any large tree, or for those named.
 
     `alpha` bounds the chance of any false alarm: each p-value is adjusted for all that was tried.
+    With layers or `shape="communities"` it tests for two groups instead, by the `method` "cycles"
+    or "walks". These need `epsilon` for each layer, and `mu` for covariates.
 
     Examples
     --------
@@ -47,10 +54,11 @@ def detect(
     >>> report.null, [test.shape for test in report.tests if test.detected]
     ('er', ['path'])
     """
-    settings = Settings(seed, mean_degree, method)
+    sizes = size, arity, height, pattern
     with using_threads(threads):
-        shapes = requested_shapes(shape, size, arity, height, pattern)
-        return _Trial.run(as_graph(graph, **options), shapes, null, alpha, settings).detection
+        return _trial(
+            graph, shape, sizes, null, mean_degree, alpha, method, seed, options
+        ).detection
 
 
 def reconstruct(
@@ -62,17 +70,18 @@ def reconstruct(
     height: int | None = None,
     pattern: GraphLike | None = None,
     null: str = "auto",
-    mean_degree: float | None = None,
+    mean_degree: float | Iterable[float] | None = None,
     alpha: float = 0.01,
     method: str = "auto",
     assume_present: bool = False,
     seed: int = 0,
     threads: int | None = None,
-    **options: Unpack[ReadOptions],
-) -> Reconstruction:
+    **options: Unpack[SearchOptions],
+) -> Reconstruction | Communities:
     """List the nodes of the strongest finding of `detect`, each with its probability.
 
     Without a finding it lists none, unless `assume_present`. With a `size` it lists that many.
+    For communities, by the `method` "paths" or "walks", it lists every node with its group.
 
     Examples
     --------
@@ -82,11 +91,35 @@ def reconstruct(
     >>> found.shape, overlap(found, truth) > 0.9
     ('path', True)
     """
-    settings = Settings(seed, mean_degree, method)
+    sizes = size, arity, height, pattern
     with using_threads(threads):
-        shapes = requested_shapes(shape, size, arity, height, pattern)
-        trial = _Trial.run(as_graph(graph, **options), shapes, null, alpha, settings)
+        trial = _trial(graph, shape, sizes, null, mean_degree, alpha, method, seed, options)
         return trial.reconstruction(assume_present)
+
+
+def _trial(
+    graph: GraphLike,
+    shape: str | Iterable[str] | None,
+    sizes: tuple[int | None, int | None, int | None, GraphLike | None],
+    null: str,
+    mean_degree: float | Iterable[float] | None,
+    alpha: float,
+    method: str,
+    seed: int,
+    options: SearchOptions,
+) -> _Trial | Search:
+    """The search for trees or for communities, whichever is asked for."""
+    reading, own = split(options)
+    network, degrees = as_network(graph, **reading), each(mean_degree)
+    kinds = [shape] if isinstance(shape, str) else list(shape or ())
+    if wants_communities(network, kinds, sizes, method, own):
+        from treefind.decorated.search import Search
+
+        return Search.of(network, method, degrees, null, alpha, seed, own)
+    if len(degrees) > 1:
+        raise ParameterError("trees are sought in one graph: give --mean-degree once")
+    settings = Settings(seed, degrees[0] if degrees else None, method)
+    return _Trial.run(as_graph(network), requested_shapes(kinds, *sizes), null, alpha, settings)
 
 
 @dataclass(frozen=True)

@@ -52,9 +52,12 @@ class Multilayer(Graph):
 
         if isinstance(layers, str | Graph):
             raise InputError("the layers must be a list or a dict, such as [work, lunch]")
-        sources = layers.values() if isinstance(layers, Mapping) else layers
-        network = read_graph(*sources, layers=True, covariates=covariates, **options)
+        sources = list(layers.values() if isinstance(layers, Mapping) else layers)
+        empty = [Graph([])] if not sources and covariates is not None else []
+        network = read_graph(*sources, *empty, layers=True, covariates=covariates, **options)
         vars(self).update(vars(network))
+        if empty:
+            self.layers, self.layer_names = (), ()
         if isinstance(layers, Mapping) and len(layers) == len(self.layers):
             self.layer_names = tuple(map(str, layers))
 

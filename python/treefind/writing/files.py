@@ -72,7 +72,7 @@ def writing(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> Iterator[
         return
     check_output(path, inputs)
     try:
-        with _replacing(path) as file, _compressing(file, path) as stream:
+        with replacing(path) as file, _compressing(file, path) as stream:
             yield stream
     except BrokenPipeError:
         raise
@@ -88,7 +88,8 @@ def write_lines(
 
 
 @contextmanager
-def _replacing(path: PathLike) -> Iterator[BinaryIO]:
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """Like `writing`, without its checks and compression."""
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device
         with open(path, "wb") as file:
             yield file
