@@ -95,6 +95,13 @@ def test_correlated_covariates_and_hubs_raise_no_alarm(method, length):
     assert 0.35 < np.mean(p_values) < 0.7
 
 
+def test_layers_that_share_their_edges_raise_no_alarm():
+    graphs = (tf.sample_planted(300, 3, seed=seed).graph for seed in range(20))
+    reports = [tf.detect([g, g], layers=True, method="walks", epsilon=[0.5, 0.5]) for g in graphs]
+    assert {report.null for report in reports} == {"fitted"}
+    assert 0.3 < np.mean([report.p_value for report in reports]) < 0.75
+
+
 @pytest.mark.parametrize(("method", "length"), [("walks", None), ("paths", 3)])
 def test_probabilities_are_calibrated(method, length):
     model = tf.MultilayerModel([5, 5], [0.6, 0.6], rho=0.9)

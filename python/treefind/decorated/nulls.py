@@ -23,21 +23,22 @@ _FEWEST_DRAWS = 199
 _ENOUGH_ABOVE = 10
 _STANDARD_ERRORS = 3
 _LN_HUB = math.log(0.002)
-_SECONDS_PER_EDGE = {"er": 5e-8, "fitted": 8e-7}
+_SECONDS_PER_EDGE = {"er": 1e-7, "fitted": 8e-7}
 
 
 def pick_null(channels: Channels, name: str) -> Choice:
-    """`er` draws random layers, and `fitted` keeps every node's degree in every layer."""
+    """`er` draws random layers, and `fitted` keeps all degrees and the overlap of the layers."""
     if name in _SECONDS_PER_EDGE:
         return Choice(name, "as asked")
     if name != "auto":
         raise ParameterError(f"there is no null named {name!r}: take er or fitted")
-    if reason := _misfit(channels):
-        return Choice("fitted", f"{reason}, so every degree is kept")
+    if reason := misfit(channels):
+        return Choice("fitted", f"{reason}, so degrees and shared edges are kept")
     return Choice("er", "the degrees fit independent random layers")
 
 
-def _misfit(channels: Channels) -> str | None:
+def misfit(channels: Channels) -> str | None:
+    """Why the layers cannot be independent random graphs, if they cannot."""
     nodes, cores = channels.nodes, [core for core in channels.cores if core.edge_count]
     if not cores:
         return None
@@ -52,7 +53,17 @@ def _misfit(channels: Channels) -> str | None:
         return "a layer's degrees are not those of a random graph"
     if abs(np.triu(errors, 1)).max() > _STANDARD_ERRORS:
         return "the degrees in two layers are correlated"
+    if _share_edges(cores, nodes):
+        return "the layers share many edges"
     return None
+
+
+def _share_edges(cores: list[_core.Graph], nodes: int) -> bool:
+    keys = np.concatenate([core.edges() @ np.array([nodes, 1]) for core in cores])
+    copies = np.unique(keys, return_counts=True)[1]
+    pairs_across = (len(keys) ** 2 - sum(core.edge_count**2 for core in cores)) / 2
+    expected = pairs_across / math.comb(nodes, 2)
+    return bool(copies @ (copies - 1) / 2 > expected + _STANDARD_ERRORS * (expected**0.5 + 1))
 
 
 def most_draws(alpha: float) -> int:
@@ -75,18 +86,23 @@ def p_value(
     draws, above = most_draws(alpha), 0
     # Equal counts may differ by rounding.
     bar = observed - 1e-9 * max(abs(observed), 1.0)
-    seeds = np.random.default_rng([seed, 1])
+    random = np.random.default_rng([seed, 1])
     for drawn in range(1, draws + 1):
-        layers = _layers(channels, null, int(seeds.integers(2**63)))
+        layers = _layers(channels, null, random)
         above += not statistic(replace(channels, cores=layers)) < bar
         if above == _ENOUGH_ABOVE:
             return above / drawn, drawn
     return (above + 1) / (draws + 1), draws
 
 
-def _layers(channels: Channels, null: str, seed: int) -> list[_core.Graph]:
+def _layers(channels: Channels, null: str, random: np.random.Generator) -> list[_core.Graph]:
     if null == "fitted":
-        return _core.rewired(channels.cores, seed)
-    pairs = math.comb(channels.nodes, 2)
-    rates = [(core.edge_count / pairs, 0.0) for core in channels.cores]
-    return _core.sample_layers(np.ones(channels.nodes, np.int8), rates, 1.0, seed)
+        return _core.rewired(channels.cores, int(random.integers(2**63)))
+    return [_uniform(channels.nodes, core.edge_count, random) for core in channels.cores]
+
+
+def _uniform(nodes: int, edges: int, random: np.random.Generator) -> _core.Graph:
+    """G(n, m). With the edge count kept, the data is one more draw, whatever the true density."""
+    pairs = random.choice(math.comb(nodes, 2), edges, replace=False, shuffle=False)
+    gaps, ends = np.divmod(pairs, nodes)
+    return _core.Graph(nodes, np.column_stack([ends, (ends + gaps + 1) % nodes]).astype(np.uint32))

@@ -83,8 +83,8 @@ class Search:
         test = None if assume_present else search._test()
         if test is None or test.detected:
             members, note = search._members(), "the probabilities hold if the given model does"
-            if self.null.name == "fitted":
-                note += "; it has no uneven degrees, and the groups may follow those instead"
+            if reason := nulls.misfit(self.channels):
+                note += f", and it does not: {reason}"
         elif test.p_value is None:
             members, note = (), f"nothing could be tested ({test.note})"
         else:

@@ -29,7 +29,14 @@ impl Program {
         };
         let bytes = |o: &Operation| entries(o) * if o.fill.is_some() { 16.0 } else { 8.0 };
         let time = |o: &Operation| match (&o.kind, listed(o)) {
-            (_, Some(listed)) => listed * SPARSE_ENTRY,
+            (kind, Some(listed)) => {
+                let operands = kind
+                    .operands()
+                    .into_iter()
+                    .map(|a| &self.operations[a.index]);
+                let read: f64 = operands.filter_map(|a| a.fill.map(|_| entries(a))).sum();
+                (listed + nodes + read / 2.0) * SPARSE_ENTRY
+            }
             (Kind::Product(a, _), None) => {
                 let (a, columns) = (&self.operations[a.index], o.shape[1] as f64);
                 let each = if a.fill.is_some() {
