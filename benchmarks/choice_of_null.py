@@ -7,29 +7,23 @@ often a plant changes the choice. The real networks are read from $TREEFIND_DATA
 """
 
 import argparse
-import os
 import random
 from collections.abc import Callable, Iterator
 from itertools import product
-from pathlib import Path
 
 import igraph as ig
 import numpy as np
+from clean_graphs import Edges, edges_of, network_files, side_by_side, spanning_tree
 from numpy.typing import NDArray
 
 import treefind as tf
 from treefind.nulls import choose_null
 
-Edges = NDArray[np.int64]
 Case = tuple[str, str, int, Edges]
 """The family, what tells its members apart, the number of nodes, and the edges."""
 
 PLANTS: list[tuple[str, int]] = [("path", 30), ("path", 10_000), ("tree", 255), ("star", 300)]
 SIZES = (200, 2_000, 20_000)
-
-
-def edges_of(graph: ig.Graph) -> Edges:
-    return np.array(graph.get_edgelist(), dtype=np.int64).reshape(-1, 2)
 
 
 def random_graphs(rng: random.Random) -> Iterator[Case]:
@@ -75,27 +69,20 @@ def models(rng: random.Random) -> Iterator[Case]:
 
 
 def derived(rng: random.Random) -> Iterator[Case]:
-    folder = Path(os.environ.get("TREEFIND_DATA", "-"), "networks")
-    networks = {path.name: tf.read_graph(path) for path in sorted(folder.glob("*"))}
+    networks = {path.name: tf.read_graph(path) for path in network_files()}
     draws = np.random.default_rng(rng.getrandbits(32))
     for name, network in networks.items():
-        nodes, edges = network.nodes, network.edge_array().astype(np.int64)
+        nodes, edges = network.nodes, edges_of(network)
         yield "real network", name, nodes, edges
         for share in (0.01, 0.03, 0.1, 0.3, 0.6):
             yield f"{share:.0%} of the edges", name, nodes, edges[draws.random(len(edges)) < share]
-        giant = ig.Graph(nodes, edges).connected_components().giant()
-        parents = giant.bfs(rng.randrange(giant.vcount()))[2]
-        yield (
-            "spanning tree",
-            name,
-            len(parents),
-            np.array([pair for pair in enumerate(parents) if pair[1] >= 0]),
-        )
+        tree = spanning_tree(edges, draws)
+        yield "spanning tree", name, len(tree) + 1, tree
         other = rng.choice(list(networks.values()))
-        both = np.vstack([edges, other.edge_array() + nodes])
+        both = side_by_side(edges, edges_of(other), 0, draws)
         yield "two networks", name, nodes + other.nodes, both
         noise, _ = tf.sample_planted(5 * nodes, rng.choice([0.5, 2]), seed=rng.getrandbits(32))
-        yield "beside G(n, p)", name, 6 * nodes, np.vstack([edges, noise.edge_array() + nodes])
+        yield "beside G(n, p)", name, 6 * nodes, side_by_side(edges, edges_of(noise), 0, draws)
 
 
 def measure(

@@ -54,3 +54,8 @@ def test_thinned_real_networks_raise_no_alarm_under_er(public_data):
         edges = graph.edge_array()
         thinned = tf.Graph(edges[random.Random(0).sample(range(len(edges)), len(edges) // 10)])
         assert choose_null(thinned).name == "fitted" or not tf.detect(thinned).detected
+
+
+@pytest.mark.parametrize("size", [250, 300, 5000])
+def test_an_edge_list_that_is_one_path_is_no_random_graph(size):
+    assert choose_null(tf.Graph([(node, node + 1) for node in range(size)])).name == "fitted"

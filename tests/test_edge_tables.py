@@ -288,3 +288,9 @@ def test_several_files_are_one_graph():
     first, second = io.StringIO("a b\nb c\n"), io.StringIO("target,source\nc,b\nd,c\n")
     graph = tf.read_graph(first, second, io.StringIO(""))
     assert (edges(graph), graph.repeats_dropped) == ({"a-b", "b-c", "c-d"}, 1)
+
+
+def test_a_column_of_weights_does_not_stand_in_for_a_missing_column_of_nodes():
+    with pytest.raises(tf.InputError, match="no two columns left for the nodes"):
+        read("target,weight / bob,1.5 / carol,2")
+    assert edges(read("id,parent / 2,1 / 3,1")) == {"1-2", "1-3"}

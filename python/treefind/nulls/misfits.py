@@ -56,7 +56,7 @@ def misfit(census: Census, largest_plant: float = math.inf) -> str | None:
     if _is_uneven_outside(census):
         return _UNEVEN
     largest = census.profile.largest_components[0]
-    if largest == census.edges + 1 > LARGEST_PLANT * nodes:
+    if largest == census.edges + 1 and (largest > LARGEST_PLANT * nodes or not census.complete):
         return "it is one tree"
     unplanted = _Hypothesis.of(census, 0)
     reason = unplanted.misfit()

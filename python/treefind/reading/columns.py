@@ -10,7 +10,7 @@ from treefind.reading import doubts
 from treefind.reading.cells import column, is_count, word
 from treefind.reading.options import Column, ReadOptions
 from treefind.reading.source import Row
-from treefind.reading.vocabulary import is_measure, node_columns
+from treefind.reading.vocabulary import is_measure, is_surely_measure, node_columns
 from treefind.text import some
 
 
@@ -91,9 +91,11 @@ def _likely_nodes(free: list[int], header: list[str] | None, rows: list[Row]) ->
     free = free[:50]
     if len(used := [at for at in free if column(rows, at)]) >= 2:
         free = used
-    if not header or len(free) <= 2:
+    if not header:
         return free
     names = dict(enumerate(header))
+    if len(free) <= 2:
+        return [at for at in free if not is_surely_measure(names.get(at, ""))]
     likely = [at for at in free if not is_measure(names.get(at, ""))]
     if len(likely) < 2 or (len(likely) > 2 and likely[:2] != free[:2]):
         raise InputError(f"cannot tell which of {some(header, 30)} are the nodes: {doubts.PICK}")

@@ -53,6 +53,11 @@ def is_measure(name: str) -> bool:
     return _MEASURES.fullmatch(word(name)) is not None
 
 
+def is_surely_measure(name: str) -> bool:
+    """Whether no column of nodes would have this name, as it might have `id` or `value`."""
+    return word(name) in {"weight", "score", "count", "rating", "amount", "time", "timestamp"}
+
+
 def is_title(cell: str) -> bool:
     """Whether the cell is a word that usually heads a column of nodes."""
     return re.sub("(?<=...)(id|name|s)$", "", word(cell)) in _TITLES or word(cell) in _TITLES
