@@ -198,3 +198,9 @@ def test_tiny_graphs_give_strict_json(edges, nodes):
 def test_impossible_requests_name_their_flag(options, message):
     with pytest.raises(tf.TreefindError, match=message):
         tf.detect(tf.sample_planted(100, 1).graph, **options)
+
+
+@pytest.mark.parametrize("null", ["auto", "er"])
+def test_a_path_that_does_not_fit_a_bipartite_graph_is_not_detected(null):
+    edges = [(f"a{left}", f"b{right}") for left in range(14) for right in range(30)]
+    assert not tf.detect(edges, "path", size=30, null=null).detected

@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Unpack
 
@@ -147,7 +148,7 @@ class _Trial:
         null, choice = pick_null(graph, name, settings)
         evidence = tuple(null.test(shape) for shape in shapes)
         if all(shape.kind != CONNECTED.kind for shape in shapes):
-            evidence = tuple(_or_any_large_tree(null, own) for own in evidence)
+            evidence = tuple(map(partial(_or_any_large_tree, null), shapes, evidence))
         tried = sum(own.ln_p is not None for own in evidence)
         pairs = zip(shapes, evidence, strict=True)
         tests = tuple(_judged(graph, shape, own, tried, alpha) for shape, own in pairs)
@@ -205,9 +206,10 @@ class _Trial:
         )
 
 
-def _or_any_large_tree(null: Null, own: Evidence) -> Evidence:
+def _or_any_large_tree(null: Null, shape: Shape, own: Evidence) -> Evidence:
     """A shape that has no test of its own here may still be large enough to show as any tree."""
-    if own.ln_p is not None or (general := null.test(CONNECTED)).ln_p is None:
+    falls_short = own.found is not None and own.found.size < (shape.size or 0)
+    if own.ln_p is not None or falls_short or (general := null.test(CONNECTED)).ln_p is None:
         return own
     note = f"{own.note}; tried as any large tree instead: {general.note}"
     return replace(general, found=own.found, note=note, conclusive=False)

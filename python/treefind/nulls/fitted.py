@@ -53,7 +53,7 @@ class FittedNull:
         any_size = shape.kind == "path" and shape.size is None
         posterior = self._fit.posterior(weighed, any_size, chance)
         size = round(posterior.expected_size / chance) if any_size else weighed.found.size
-        note = "" if chance > 0.5 else "no copy stands out, so every probability is low"
+        note = "" if weighed.ln_ratio > 0 else "no copy stands out, so these nodes are a guess"
         return Location(posterior, weighed.found, note, size)
 
     def _obstacle(self, shape: Shape) -> str | None:
@@ -88,11 +88,11 @@ def _is_star(shape: Shape) -> bool:
 def _chance_of_place(shape: Shape, weighed: _core.Weighed) -> float:
     """The chance that the plant is near this copy and not elsewhere, given that there is one.
 
-    The copies elsewhere weigh about 1 together. Those nearby outweigh the best of them by a factor
-    that grows with the size; the slopes are fitted to faint plants in real networks.
+    The ratio counts few of the copies nearby, and fewer the larger the shape. So the odds are a
+    regression on faint plants in real networks.
     """
     if _is_star(shape):
-        ln_odds = weighed.ln_ratio + 1
+        ln_odds = 0.7 * weighed.ln_ratio + 2.8
     else:
-        ln_odds = 0.3 * weighed.ln_ratio + 0.1 * weighed.found.size + 0.5
+        ln_odds = 0.15 * weighed.ln_ratio + 0.06 * weighed.found.size + 0.8
     return 1 / (1 + math.exp(min(-ln_odds, 500)))
