@@ -29,6 +29,8 @@ const PROMISING: f64 = -3.0;
 const LOWEST_HEIGHT_SHARE: f64 = 0.1;
 /// A tree with this log weight is worth a taller one, even if the last was heavier.
 const HOPEFUL: f64 = 5.0;
+/// A tree with this log ratio is not, however heavy it seemed.
+const HOPELESS: f64 = -15.0;
 /// How many of the heaviest copies of each height are rescored.
 const RESCORED: usize = 3;
 /// How many candidates may be checked for bunching, which costs a pass over the graph.
@@ -217,10 +219,11 @@ impl Search<'_> {
             let Some(heaviest) = copies.first() else {
                 break;
             };
-            // The rescoring is no guide here: the rest of a taller plant hides the part that was found.
+            // The rescoring is a poor guide: the rest of a taller plant hides the part that was found.
             let hope = weights.of_copy(self.graph, &heaviest.copy) + pattern.ln_automorphisms();
+            let is_hopeless = copies.iter().all(|copy| copy.ln_ratio < HOPELESS);
             found.extend(copies);
-            if size > 30 && hope < last.min(HOPEFUL) {
+            if size > 30 && (is_hopeless || hope < last.min(HOPEFUL)) {
                 break;
             }
             last = hope;
