@@ -57,5 +57,7 @@ def test_thinned_real_networks_raise_no_alarm_under_er(public_data):
 
 
 @pytest.mark.parametrize("size", [250, 300, 5000])
-def test_an_edge_list_that_is_one_path_is_no_random_graph(size):
-    assert choose_null(tf.Graph([(node, node + 1) for node in range(size)])).name == "fitted"
+@pytest.mark.parametrize("gaps", [0, 1])
+def test_an_edge_list_that_is_one_ring_or_path_is_no_random_graph(size, gaps):
+    edges = [(node, (node + 1) % size) for node in range(size - gaps)]
+    assert choose_null(tf.Graph(edges)).name == "fitted"

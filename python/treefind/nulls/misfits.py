@@ -56,8 +56,11 @@ def misfit(census: Census, largest_plant: float = math.inf) -> str | None:
     if _is_uneven_outside(census):
         return _UNEVEN
     largest = census.profile.largest_components[0]
-    if largest == census.edges + 1 and (largest > LARGEST_PLANT * nodes or not census.complete):
+    if largest == census.edges + 1 > LARGEST_PLANT * nodes:
         return "it is one tree"
+    # Any such list is a plant on a nearly empty graph, of which nothing would be left to see.
+    if not census.complete and largest == census.touched >= census.edges:
+        return _COMPONENTS
     unplanted = _Hypothesis.of(census, 0)
     reason = unplanted.misfit()
     # A tree that adds so many wedges would also stand out in a subcritical graph.
