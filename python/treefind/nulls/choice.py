@@ -44,7 +44,7 @@ def choose_null(graph: Graph, *, presumed_random: bool = False) -> Choice:
     Examples
     --------
     >>> choose_null(Graph([(node, (node + 1) % 100) for node in range(100)]))
-    Choice(name='fitted', reason='its degrees vary less than in a random graph')
+    Choice(name='fitted', reason='its components are not those of a random graph')
     """
     census = Census.of(graph)
     reason = misfit(census)
