@@ -150,6 +150,12 @@ def test_tiny_graphs_get_an_answer_and_no_alarm():
         assert all(0 <= row.probability <= 1 for row in found.nodes)
 
 
+def test_a_copy_that_fills_the_graph_is_certain():
+    edges = [("h", "a"), ("h", "b"), ("h", "c"), ("a", "b")]
+    found = tf.reconstruct(edges, "star", size=4, null="fitted", assume_present=True)
+    assert [row.probability for row in found.nodes] == pytest.approx([1] * 4)
+
+
 def test_a_short_edge_list_with_a_hub_is_not_taken_for_a_random_graph():
     pairs = [(node, node + 1) for node in range(100, 160, 2)]
     report = tf.detect([(0, leaf) for leaf in range(1, 12)] + pairs)

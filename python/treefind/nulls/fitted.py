@@ -49,7 +49,8 @@ class FittedNull:
         weighed = self._weighed.get(shape)
         if weighed is None:
             return Location(_core.Posterior([]), None, evidence.note)
-        chance = _chance_of_place(shape, weighed)
+        # Even a blind guess hits as often as the copy's share of the nodes.
+        chance = max(_chance_of_place(shape, weighed), weighed.found.size / self._graph.nodes)
         any_size = shape.kind == "path" and shape.size is None
         posterior = self._fit.posterior(weighed, any_size, chance)
         size = round(posterior.expected_size / chance) if any_size else weighed.found.size
