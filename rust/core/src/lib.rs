@@ -10,6 +10,7 @@ pub mod null;
 pub mod random;
 pub mod read;
 pub mod sample;
+mod select;
 pub mod stop;
 pub mod trees;
 

@@ -82,6 +82,15 @@ impl Graph {
         Self::from_batches(nodes, batches.collect())
     }
 
+    /// The graph among `nodes`, which must ascend. Its node `i` is `nodes[i]` here.
+    pub fn induced(&self, nodes: &[Node]) -> Self {
+        let mut numbers = vec![ABSENT; self.node_count()];
+        for (number, &node) in (0..).zip(nodes) {
+            numbers[node as usize] = number;
+        }
+        self.renumbered(nodes.len(), &numbers)
+    }
+
     /// Gives node `i` the number `numbers[i]` among `nodes`, or drops it if that is [`ABSENT`].
     /// The numbers must ascend, which keeps the rows sorted.
     pub fn renumbered(&self, nodes: usize, numbers: &[Node]) -> Self {

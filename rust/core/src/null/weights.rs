@@ -74,8 +74,7 @@ impl Weights {
             meeting[child] += 1;
             meeting[parent as usize] += 1;
         }
-        let edge = |[u, v]: [Node; 2]| graph.half_edge(u, v).expect("the copy is in the graph");
-        let edges = copy.edges().map(|ends| self.edge(edge(ends)));
+        let edges = copy.half_edges(graph).map(|half_edge| self.edge(half_edge));
         let nodes = copy.nodes.iter().zip(meeting);
         edges
             .chain(nodes.map(|(&node, meeting)| self.node(node, meeting)))

@@ -2,7 +2,7 @@
 
 use super::posterior::{self, Engine, Messages, PathSize, Total};
 use super::{Found, Outcome, Pattern, Posterior};
-use crate::graph::{ABSENT, Graph, Node};
+use crate::graph::{Graph, Node};
 use crate::null::{Components, Weights};
 use crate::{Result, Stop};
 
@@ -27,13 +27,8 @@ impl Part {
             .nodes()
             .filter(|&u| components.size_at(u) >= least)
             .collect();
-        let mut numbers = vec![ABSENT; whole.node_count()];
-        nodes
-            .iter()
-            .zip(0..)
-            .for_each(|(&node, number)| numbers[node as usize] = number);
         Self {
-            graph: whole.renumbered(nodes.len(), &numbers),
+            graph: whole.induced(&nodes),
             nodes,
         }
     }

@@ -13,6 +13,7 @@ use super::hubs::{self, BySort, Hub, ln_sum};
 use super::levels::odd_count;
 use crate::graph::{Graph, Node};
 use crate::random::mix;
+use crate::select::first_by;
 use crate::trees::Found;
 use crate::{Result, Stop};
 
@@ -111,15 +112,8 @@ struct Picks {
 
 /// The nodes with the smallest keys, in that order. Those without a key are left out.
 fn top<Key: Ord>(graph: &Graph, count: usize, key: impl Fn(Node) -> Option<Key>) -> Vec<Node> {
-    let mut ranked: Vec<_> = graph
-        .nodes()
-        .filter_map(|node| Some((key(node)?, node)))
-        .collect();
-    if ranked.len() > count {
-        ranked.select_nth_unstable(count);
-        ranked.truncate(count);
-    }
-    ranked.sort_unstable();
+    let keyed = graph.nodes().filter_map(|node| Some((key(node)?, node)));
+    let ranked = first_by(keyed, count, Ord::cmp);
     ranked.into_iter().map(|ranked| ranked.1).collect()
 }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::graph::{Graph, Node};
 use crate::null::Weights;
+use crate::select::first_by;
 use crate::trees::{Pattern, Slot};
 use crate::{Result, Stop};
 
@@ -205,18 +206,12 @@ impl<'a> Lookahead<'a> {
             .graph
             .nodes()
             .filter(|&node| self.roots[node as usize].is_finite());
-        let mut roots: Vec<Node> = possible.collect();
         let order = |&a: &Node, &b: &Node| {
             self.roots[b as usize]
                 .total_cmp(&self.roots[a as usize])
                 .then(a.cmp(&b))
         };
-        if roots.len() > count {
-            roots.select_nth_unstable_by(count, order);
-            roots.truncate(count);
-        }
-        roots.sort_unstable_by(order);
-        roots
+        first_by(possible, count, order)
     }
 
     /// The `count` best branches of a class at `node`, best first.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::evidence::{Evidence, REMAINDER, meetings};
 use super::paths::SHORTEST;
-use crate::graph::{ABSENT, Graph, Node};
+use crate::graph::{Graph, Node};
 use crate::null::Weights;
 use crate::null::fitted::Fitted;
 use crate::trees::posterior::{PathSize, sampled_path_posterior, tree_posterior};
@@ -33,18 +33,10 @@ pub fn posterior(
     let meetings = meetings(&pattern);
     let weights = null.weights(graph, evidence.placement, &meetings, copy, REMAINDER);
     let nodes = around(graph, &weights, copy, meetings[meetings.len() - 1]);
-    let mut numbers = vec![ABSENT; graph.node_count()];
-    (0..)
-        .zip(&nodes)
-        .for_each(|(number, &node)| numbers[node as usize] = number);
-    let part = graph.renumbered(nodes.len(), &numbers);
+    let part = graph.induced(&nodes);
     let weights = weights.restricted(graph, &part, &nodes);
-    let start = pattern.placed_on(
-        copy.nodes
-            .iter()
-            .map(|&node| numbers[node as usize])
-            .collect(),
-    );
+    let in_part = |node: &Node| nodes.partition_point(|other| other < node) as Node;
+    let start = pattern.placed_on(copy.nodes.iter().map(in_part).collect());
     let is_path = (1..)
         .zip(&copy.parents[1..])
         .all(|(child, parent)| parent + 1 == child);
