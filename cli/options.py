@@ -7,6 +7,7 @@ import click
 
 from treefind import community_options
 from treefind.nulls.protocol import METHODS
+from treefind.progress import hiding_progress
 from treefind.shapes import KINDS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -23,6 +24,11 @@ def together(*decorators: Decorator) -> Decorator:
 
 def _choice(*names: str) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
+
+
+def _hide_progress(context: click.Context, _: click.Parameter, quiet: bool) -> bool:
+    context.with_resource(hiding_progress(quiet))
+    return quiet
 
 
 size = click.option("--size", type=int, metavar="K", help="The number of nodes in the shape.")
@@ -42,7 +48,12 @@ output = click.option(
     metavar="FILE",
     help="Write to FILE: .tsv, .csv, .json, .edgelist, .graphml or .gml.",
 )
-quiet = click.option("--quiet", "-q", is_flag=True, help="Print no notes on stderr.")
+quiet = click.option(
+    "--quiet", "-q", is_flag=True, callback=_hide_progress, help="Print no notes on stderr."
+)
+scheduler = click.option(
+    "--scheduler", "executor", metavar="ADDRESS", help="Run the replicates on this Dask cluster."
+)
 truth = click.option(
     "--truth", metavar="FILE", help="Save the planted nodes, one on each line; .json adds edges."
 )
@@ -141,6 +152,7 @@ search = together(
         "--tau-share", type=float, metavar="C", help="The paper's τ is C·E[f_H].  [default: 0.5]"
     ),
     running,
+    scheduler,
     as_json,
     click.option("--names-only", is_flag=True, help="Print only the names of the nodes found."),
     output,

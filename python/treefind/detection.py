@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from treefind.community_options import SearchOptions, each, split, wants_communities
 from treefind.errors import ParameterError
+from treefind.executors import ExecutorLike, using_executor
 from treefind.graph import Graph
 from treefind.inputs import GraphLike, as_graph, as_network
 from treefind.nulls import Evidence, Location, Null, Settings, pick_null
@@ -39,6 +40,7 @@ def detect(
     method: str = "auto",
     seed: int = 0,
     threads: int | None = None,
+    executor: ExecutorLike | None = None,
     **options: Unpack[SearchOptions],
 ) -> Detection:
     """Test for a path, a star, a binary or ternary tree and any large tree, or for those named.
@@ -56,7 +58,7 @@ def detect(
     ('er', ['path'])
     """
     sizes = size, arity, height, pattern
-    with using_threads(threads):
+    with using_threads(threads), using_executor(executor):
         return _trial(
             graph, shape, sizes, null, mean_degree, alpha, method, seed, options
         ).detection
@@ -77,6 +79,7 @@ def reconstruct(
     assume_present: bool = False,
     seed: int = 0,
     threads: int | None = None,
+    executor: ExecutorLike | None = None,
     **options: Unpack[SearchOptions],
 ) -> Reconstruction | Communities:
     """List the nodes of the strongest finding of `detect`, each with its probability.
@@ -93,7 +96,7 @@ def reconstruct(
     ('path', True)
     """
     sizes = size, arity, height, pattern
-    with using_threads(threads):
+    with using_threads(threads), using_executor(executor):
         trial = _trial(graph, shape, sizes, null, mean_degree, alpha, method, seed, options)
         return trial.reconstruction(assume_present)
 

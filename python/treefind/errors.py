@@ -11,3 +11,7 @@ class InputError(TreefindError):
 
 class ParameterError(TreefindError):
     """A request that cannot be met."""
+
+
+class MissingExtraError(TreefindError, ImportError):
+    """A request that needs a library which is not installed."""

@@ -22,3 +22,10 @@ def using_threads(threads: int | None) -> Iterator[None]:
         yield
     finally:
         _core.swap_threads(previous)
+
+
+def chosen_threads() -> int | None:
+    """The setting of `using_threads`, which another Python thread does not inherit."""
+    threads = _core.swap_threads(None)
+    _core.swap_threads(threads)
+    return threads

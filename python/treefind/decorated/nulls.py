@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from treefind.decorated.budget import Cost
 from treefind.decorated.channels import Channels
 from treefind.errors import ParameterError
 from treefind.nulls.choice import Choice
+from treefind.progress import progress
+from treefind.replicates import replicate_seed, replicating
 from treefind.theory.shapes import ln_p_degree_given_edges
 
 _FEWEST_DRAWS = 199
@@ -81,18 +84,27 @@ def p_value(
     null: str,
     alpha: float,
     seed: int,
+    bytes_each: float,
 ) -> tuple[float, int]:
     """The p-value and the draws it took. It stops once it is clearly large (Besag and Clifford)."""
     draws, above = most_draws(alpha), 0
     # Equal counts may differ by rounding.
-    bar = observed - 1e-9 * max(abs(observed), 1.0)
-    random = np.random.default_rng([seed, 1])
-    for drawn in range(1, draws + 1):
-        layers = _layers(channels, null, random)
-        above += not statistic(replace(channels, cores=layers)) < bar
-        if above == _ENOUGH_ABOVE:
-            return above / drawn, drawn
+    least = observed - 1e-9 * max(abs(observed), 1.0)
+    work = partial(_drawn, statistic, channels, null, seed)
+    with replicating(work, bytes_each) as replicates, progress("Null draws", draws) as bar:
+        for value in replicates.in_order(range(draws)):
+            bar.done += 1
+            above += not value < least
+            if above == _ENOUGH_ABOVE:
+                return above / bar.done, bar.done
     return (above + 1) / (draws + 1), draws
+
+
+def _drawn(
+    statistic: Callable[[Channels], float], channels: Channels, null: str, seed: int, index: int
+) -> float:
+    random = np.random.default_rng(replicate_seed(seed, "null draw", index))
+    return statistic(replace(channels, cores=_layers(channels, null, random)))
 
 
 def _layers(channels: Channels, null: str, random: np.random.Generator) -> list[_core.Graph]:

@@ -118,8 +118,7 @@ class Search:
         walk = walks.walk_cost(channels, self.length) if is_walks else None
         cost, draws = Cost(0, 0), nulls.most_draws(self.alpha)
         if tests:
-            statistic = walk or self._sums.cost(channels, "cycles")
-            cost += (statistic + nulls.draw_cost(channels, self.null.name)) * (draws + 1)
+            cost += self._draw_cost() * (draws + 1)
         if locates:
             scores = walk or labels.path_cost(channels, self._sums, self._rounding)
             cost += scores * (labels.trials(channels.nodes) + 1)
@@ -131,6 +130,12 @@ class Search:
         drawing = f", with {draws:,} null draws," * tests
         cost.check(f"--method {self.method} at length {self.length}{drawing}", remedy)
         return self
+
+    def _draw_cost(self) -> Cost:
+        drawing = nulls.draw_cost(self.channels, self.null.name)
+        if self.method == "walks":
+            return drawing + walks.walk_cost(self.channels, self.length)
+        return drawing + self._sums.cost(self.channels, "cycles")
 
     def _statistic(self, channels: Channels) -> float:
         if self.method == "walks":
@@ -156,7 +161,7 @@ class Search:
             )
         p_value, draws = None, 0
         if channels.edges:
-            against = channels, self.null.name, self.alpha, self.seed
+            against = channels, self.null.name, self.alpha, self.seed, self._draw_cost().bytes
             p_value, draws = nulls.p_value(self._statistic, observed, *against)
         return CommunityTest(
             shape=SHAPE,

@@ -1,6 +1,6 @@
 //! Runs core work on a thread pool, without the GIL, until it ends or Ctrl-C is pressed.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::num::NonZero;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -17,12 +17,33 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 thread_local! {
     static THREADS: Cell<Option<NonZero<usize>>> = const { Cell::new(None) };
+    static IS_STOPPED: OnceCell<Py<PyAny>> = const { OnceCell::new() };
 }
 
 /// Sets how many threads the calls from this Python thread use, and returns the previous setting.
 #[pyfunction]
 fn swap_threads(threads: Option<NonZero<usize>>) -> Option<NonZero<usize>> {
     THREADS.replace(threads)
+}
+
+/// How many threads the calls from this Python thread use.
+#[pyfunction]
+fn thread_count() -> PyResult<usize> {
+    Ok(pool()?.current_num_threads())
+}
+
+/// Ends the calls from this Python thread once `is_stopped()`: only the main one sees Ctrl-C.
+#[pyfunction]
+fn stop_when(is_stopped: Py<PyAny>) {
+    IS_STOPPED.with(|cell| drop(cell.set(is_stopped)));
+}
+
+fn check_interrupts(py: Python<'_>) -> PyResult<()> {
+    py.check_signals()?;
+    IS_STOPPED.with(|cell| match cell.get() {
+        Some(is_stopped) if is_stopped.call0(py)?.is_truthy(py)? => Err(to_python(Error::Stopped)),
+        _ => Ok(()),
+    })
 }
 
 pub fn to_python(error: Error) -> PyErr {
@@ -37,6 +58,7 @@ pub fn run<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&Stop) -> treefind_core::Result<T> + Send,
 ) -> PyResult<T> {
+    check_interrupts(py)?;
     let pool = pool()?;
     let stop = &Stop::default();
     // Only the calling thread can see signals, so it waits while the pool works.
@@ -50,7 +72,7 @@ pub fn run<T: Send>(
                     Err(RecvTimeoutError::Disconnected) => return None,
                     Err(RecvTimeoutError::Timeout) => {}
                 }
-                if let Err(signal) = Python::attach(|py| py.check_signals()) {
+                if let Err(signal) = Python::attach(check_interrupts) {
                     stop.request();
                     return Some(Err(signal));
                 }
@@ -96,5 +118,7 @@ fn pool() -> PyResult<Arc<ThreadPool>> {
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(thread_count, module)?)?;
+    module.add_function(wrap_pyfunction!(stop_when, module)?)?;
     module.add_function(wrap_pyfunction!(swap_threads, module)?)
 }
