@@ -14,6 +14,7 @@ from treefind.errors import TreefindError
 COMMANDS = {
     "detect": "Test whether something is hidden in a network.",
     "reconstruct": "List the hidden nodes, with probabilities.",
+    "scan": "Test each window of a log against the windows before it.",
     "info": "Show how a file is read, its sizes and which null fits.",
     "plant": "Add a shape to a network.",
     "sample": "Draw a graph from a model.",

@@ -41,7 +41,8 @@ def detect(
       treefind detect a.edges b.edges --layers --method walks --epsilon 0.5 --epsilon 0.4
     """
     rendering.check_one_format(as_json, names_only, output)
-    check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
+    check_output(output, filter(None, [*inputs.paths, search["pattern"], *search["baseline"]]))
+    search["baseline"] = inputs.read_baseline(search["baseline"], search["threads"])
     report = detection.detect(inputs.read(threads=search["threads"], quiet=quiet), **search)
     shown: Located | list[str]
     if as_json:

@@ -9,6 +9,8 @@ from typing import Any, cast
 
 import click
 
+from treefind.baselines import read_baseline
+from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.inputs import ReadOptions, read_graph
 from treefind.text import printable
@@ -35,6 +37,13 @@ class Inputs:
         for note in () if quiet else graph.notes:
             click.echo(f"Note: {printable(note)}", err=True)
         return graph
+
+    def read_baseline(self, files: tuple[str, ...], threads: int | None = None) -> list[Graph]:
+        """Read the earlier graphs under the same flags."""
+        if [*self.paths, *files].count("-") > 1:
+            raise ParameterError("- is given twice, but standard input can be read only once")
+        with using_threads(threads):
+            return read_baseline(files, self.options)
 
 
 def _flag(name: str, metavar: str, help: str, **settings: Any) -> Callable[[Any], Any]:

@@ -41,6 +41,12 @@ alpha = click.option(
 known_degree = click.option(
     "--mean-degree", type=float, metavar="λ", help="That of the random graph, if it is known."
 )
+baseline = click.option(
+    "--baseline",
+    metavar="FILE",
+    multiple=True,
+    help="Compare with this earlier graph. Repeatable, the oldest first.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 output = click.option(
     "--output",
@@ -124,11 +130,12 @@ search = together(
     pattern,
     click.option(
         "--null",
-        type=_choice("auto", "er", "fitted"),
+        type=_choice("auto", "er", "fitted", "history"),
         default="auto",
         show_default=True,
         help="Compare with a random graph, or with a model fitted to this one.",
     ),
+    baseline,
     known_degrees,
     alpha,
     click.option(

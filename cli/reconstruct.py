@@ -47,7 +47,8 @@ def reconstruct(
       treefind reconstruct a.edges --covariates y.csv --method walks --epsilon 0.5 --mu 1
     """
     rendering.check_one_format(as_json, names_only, output)
-    check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
+    check_output(output, filter(None, [*inputs.paths, search["pattern"], *search["baseline"]]))
+    search["baseline"] = inputs.read_baseline(search["baseline"], search["threads"])
     found = detection.reconstruct(inputs.read(threads=search["threads"], quiet=quiet), **search)
     shown: Located | list[str]
     if as_json:

@@ -44,10 +44,14 @@ def p_value(value: float | None) -> str:
     return "<1e-300" if value < 1e-300 else f"{value:.2g}"
 
 
+def set_exit_code(verdict: bool | None) -> None:
+    click.get_current_context().meta["exit_code"] = _EXIT_CODES[verdict]
+
+
 def emit_verdict(shown: Located | Iterable[str], output: str | None, exit_on: bool | None) -> None:
     """Print, and exit with the status for `exit_on` even if the reader closes the pipe."""
     context = click.get_current_context()
-    context.meta["exit_code"] = _EXIT_CODES[exit_on]
+    set_exit_code(exit_on)
     if isinstance(shown, Located):
         shown.write(output or "-")
     else:

@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from treefind.sampling import Truth as Truth
     from treefind.sampling import plant as plant
     from treefind.sampling import sample_planted as sample_planted
+    from treefind.scanning import Scan as Scan
+    from treefind.scanning import Window as Window
+    from treefind.scanning import scan as scan
     from treefind.scoring import overlap as overlap
     from treefind.thresholds import threshold_path as threshold_path
     from treefind.thresholds import threshold_star as threshold_star
@@ -57,6 +60,7 @@ _EXPORTS = {
     "multilayer": ["Multilayer"],
     "results": ["Detection", "Reconstruction"],
     "sampling": ["Planted", "Truth", "plant", "sample_planted"],
+    "scanning": ["Scan", "Window", "scan"],
     "scoring": ["overlap"],
     "thresholds": ["threshold_path", "threshold_star", "threshold_tree"],
     "writing.graphs": ["write_graph"],

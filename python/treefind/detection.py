@@ -10,12 +10,13 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Unpack
 
+from treefind.baselines import BaselineLike, as_past
 from treefind.community_options import SearchOptions, each, split, wants_communities
 from treefind.errors import ParameterError
 from treefind.executors import ExecutorLike, using_executor
 from treefind.graph import Graph
 from treefind.inputs import GraphLike, as_graph, as_network
-from treefind.nulls import Evidence, Location, Null, Settings, pick_null
+from treefind.nulls import Choice, Evidence, Location, Null, Settings, pick_null
 from treefind.parameters import check_alpha
 from treefind.results import Detection, Reconstruction, Row, ShapeTest, named_copy
 from treefind.shapes import CONNECTED, Shape, requested_shapes
@@ -35,6 +36,7 @@ def detect(
     height: int | None = None,
     pattern: GraphLike | None = None,
     null: str = "auto",
+    baseline: BaselineLike | None = None,
     mean_degree: float | Iterable[float] | None = None,
     alpha: float = 0.01,
     method: str = "auto",
@@ -46,6 +48,7 @@ def detect(
     """Test for a path, a star, a binary or ternary tree and any large tree, or for those named.
 
     `alpha` bounds the chance of any false alarm: each p-value is adjusted for all that was tried.
+    A `baseline` is an earlier graph of the same nodes to compare with, or a list, the oldest first.
     With layers or `shape="communities"` it tests for two groups instead, by the `method` "cycles"
     or "walks". These need `epsilon` for each layer, and `mu` for covariates.
 
@@ -60,7 +63,7 @@ def detect(
     sizes = size, arity, height, pattern
     with using_threads(threads), using_executor(executor):
         return _trial(
-            graph, shape, sizes, null, mean_degree, alpha, method, seed, options
+            graph, shape, sizes, null, baseline, mean_degree, alpha, method, seed, options
         ).detection
 
 
@@ -73,6 +76,7 @@ def reconstruct(
     height: int | None = None,
     pattern: GraphLike | None = None,
     null: str = "auto",
+    baseline: BaselineLike | None = None,
     mean_degree: float | Iterable[float] | None = None,
     alpha: float = 0.01,
     method: str = "auto",
@@ -97,7 +101,9 @@ def reconstruct(
     """
     sizes = size, arity, height, pattern
     with using_threads(threads), using_executor(executor):
-        trial = _trial(graph, shape, sizes, null, mean_degree, alpha, method, seed, options)
+        trial = _trial(
+            graph, shape, sizes, null, baseline, mean_degree, alpha, method, seed, options
+        )
         return trial.reconstruction(assume_present)
 
 
@@ -106,28 +112,32 @@ def _trial(
     shape: str | Iterable[str] | None,
     sizes: tuple[int | None, int | None, int | None, GraphLike | None],
     null: str,
+    baseline: BaselineLike | None,
     mean_degree: float | Iterable[float] | None,
     alpha: float,
     method: str,
     seed: int,
     options: SearchOptions,
-) -> _Trial | Search:
+) -> Trial | Search:
     """The search for trees or for communities, whichever is asked for."""
     reading, own = split(options)
     network, degrees = as_network(graph, **reading), each(mean_degree)
     kinds = [shape] if isinstance(shape, str) else list(shape or ())
+    past = as_past(baseline, network, seed, reading)
     if wants_communities(network, kinds, sizes, method, own):
+        if past is not None:
+            raise ParameterError("--baseline is for trees: communities are sought without one")
         from treefind.decorated.search import Search
 
         return Search.of(network, method, degrees, null, alpha, seed, own)
     if len(degrees) > 1:
         raise ParameterError("trees are sought in one graph: give --mean-degree once")
-    settings = Settings(seed, degrees[0] if degrees else None, method)
-    return _Trial.run(as_graph(network), requested_shapes(kinds, *sizes), null, alpha, settings)
+    settings = Settings(seed, degrees[0] if degrees else None, method, past)
+    return Trial.run(as_graph(network), requested_shapes(kinds, *sizes), null, alpha, settings)
 
 
 @dataclass(frozen=True)
-class _Trial:
+class Trial:
     """The tests of some shapes under one null."""
 
     graph: Graph
@@ -139,7 +149,7 @@ class _Trial:
     @staticmethod
     def run(
         graph: Graph, shapes: tuple[Shape, ...], name: str, alpha: float, settings: Settings
-    ) -> _Trial:
+    ) -> Trial:
         check_alpha(alpha)
         if too_large := [shape for shape in shapes if (shape.size or 0) > graph.nodes]:
             if len(too_large) == len(shapes):
@@ -148,7 +158,12 @@ class _Trial:
                     "ask for a smaller one"
                 )
             shapes = tuple(shape for shape in shapes if shape not in too_large)
-        null, choice = pick_null(graph, name, settings)
+        return Trial.under(*pick_null(graph, name, settings), graph, shapes, alpha, settings.seed)
+
+    @staticmethod
+    def under(
+        null: Null, choice: Choice, graph: Graph, shapes: tuple[Shape, ...], alpha: float, seed: int
+    ) -> Trial:
         evidence = tuple(null.test(shape) for shape in shapes)
         if all(shape.kind != CONNECTED.kind for shape in shapes):
             evidence = tuple(map(partial(_or_any_large_tree, null), shapes, evidence))
@@ -163,13 +178,13 @@ class _Trial:
             null=choice.name,
             null_reason=choice.reason,
             alpha=alpha,
-            seed=settings.seed,
+            seed=seed,
             detected=bool(findings) if p_values else None,
             p_value=min(p_values, default=None),
             strongest=_strongest(evidence, findings),
             tests=tests,
         )
-        return _Trial(graph, null, shapes, evidence, detection)
+        return Trial(graph, null, shapes, evidence, detection)
 
     def reconstruction(self, assume_present: bool) -> Reconstruction:
         detection = self.detection

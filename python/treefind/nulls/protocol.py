@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from treefind import _core
 from treefind.errors import ParameterError
 from treefind.parameters import check_seed
 from treefind.shapes import Shape
+
+if TYPE_CHECKING:
+    from treefind.nulls.history import Past
 
 METHODS = ("auto", "paper")
 
@@ -21,6 +24,8 @@ class Settings:
     seed: int = 0
     mean_degree: float | None = None
     method: str = "auto"
+    past: Past | None = None
+    """The earlier graphs, for the history null."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", check_seed(self.seed))

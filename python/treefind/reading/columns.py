@@ -7,10 +7,10 @@ from itertools import combinations
 
 from treefind.errors import InputError
 from treefind.reading import doubts
-from treefind.reading.cells import column, is_count, word
+from treefind.reading.cells import column, is_count, is_time, word
 from treefind.reading.options import Column, ReadOptions
 from treefind.reading.source import Row
-from treefind.reading.vocabulary import is_measure, is_surely_measure, node_columns
+from treefind.reading.vocabulary import is_measure, is_surely_measure, is_time_name, node_columns
 from treefind.text import some
 
 
@@ -51,7 +51,10 @@ def find_column(wanted: Column, flag: str, header: list[str] | None, width: int)
     raise InputError(f"{flag} {wanted!r} {problem}: the header has {some(header, 30)}")
 
 
-def choose_columns(header: list[str] | None, rows: list[Row], options: ReadOptions) -> Columns:
+def choose_columns(
+    header: list[str] | None, rows: list[Row], options: ReadOptions, timed: bool = False
+) -> Columns:
+    """If `timed`, there must be a column of times, which is sought unless it is given."""
     width = max(2, len(header or ()), *(len(row.cells) for row in rows))
     flags = {
         "--source": options.get("source"),
@@ -67,6 +70,8 @@ def choose_columns(header: list[str] | None, rows: list[Row], options: ReadOptio
     for (flag, position), (other, same) in combinations(given.items(), 2):
         if position == same:
             raise InputError(f"{flag} and {other} both name column {position + 1}")
+    if timed and "--time" not in given:
+        given["--time"] = _time_column(header, rows, set(given.values()))
     source, target, time, layer = map(given.get, flags)
     if source is not None and target is not None:
         return Columns(source, target, time, layer, is_guess=False)
@@ -84,6 +89,18 @@ def choose_columns(header: list[str] | None, rows: list[Row], options: ReadOptio
     if target is None:
         target = candidates[0 if is_guess else -1]
     return Columns(source, target, time, layer, is_guess)
+
+
+def _time_column(header: list[str] | None, rows: list[Row], taken: set[int]) -> int:
+    """The one column that is headed as a time, or failing that, the one that is written as one."""
+    width = max([len(header or ()), *(len(row.cells) for row in rows)])
+    free = [at for at in range(width) if at not in taken]
+    headed = [at for at, name in enumerate(header or ()) if at in free and is_time_name(name)]
+    written = [at for at in free if (cells := column(rows, at)) and all(map(is_time, cells))]
+    if len(found := headed or written) != 1:
+        choices = f"one of {some(header, 30)}" if header else "its number, counted from 1"
+        raise InputError(f"cannot tell which column has the times: pass --time with {choices}")
+    return found[0]
 
 
 def _likely_nodes(free: list[int], header: list[str] | None, rows: list[Row]) -> list[int]:

@@ -56,7 +56,7 @@ def read_frame(frame: Any, options: ReadOptions) -> Part:
             "the frame is an adjacency matrix: pass a frame of edges, such as "
             "frame.stack().loc[lambda entry: entry != 0].reset_index()"
         )
-    return _from_columns(frame, header(frame), _choose(frame, options))
+    return _from_columns(frame, header(frame), choose(frame, options))
 
 
 def _is_adjacency(frame: Any) -> bool:
@@ -67,6 +67,17 @@ def _is_adjacency(frame: Any) -> bool:
 
 
 def read_parquet(source: Source, options: ReadOptions) -> Part:
+    frame, names, columns = load_parquet(source, options)
+    part = _from_columns(frame, names, columns)
+    used = {role: names[at] for role, at in columns.roles.items()}
+    reading = Reading(source.name, "Parquet", source.core.compression, columns=used)
+    return Part(part.graph.replace(readings=(reading,)), part.layers)
+
+
+def load_parquet(
+    source: Source, options: ReadOptions, timed: bool = False
+) -> tuple[Any, list[str], Columns]:
+    """A frame of the columns in use, the names of all columns, and their roles."""
     try:
         import pyarrow
         import pyarrow.parquet
@@ -79,41 +90,48 @@ def read_parquet(source: Source, options: ReadOptions) -> Part:
         if file.metadata.num_rows > _core.MAX_EDGES:
             raise InputError(f"has more rows than the limit of {_core.MAX_EDGES:,} edges")
         sample = next(file.iter_batches(SAMPLE_ROWS), file.schema_arrow.empty_table())
-        names, columns = header(sample), _choose(sample, options)
-        used = {role: names[at] for role, at in columns.roles.items()}
-        part = _from_columns(file.read(list(used.values())), names, columns)
+        names, columns = header(sample), choose(sample, options, timed)
+        return file.read([names[at] for at in columns.roles.values()]), names, columns
     except (pyarrow.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"is not a valid Parquet file: {error}") from None
-    reading = Reading(source.name, "Parquet", source.core.compression, columns=used)
-    return Part(part.graph.replace(readings=(reading,)), part.layers)
 
 
-def _choose(frame: Any, options: ReadOptions) -> Columns:
+def choose(frame: Any, options: ReadOptions, timed: bool = False) -> Columns:
     names, top = header(frame), frame[:SAMPLE_ROWS]
     if len(names) < 2:
         raise InputError("a table of edges needs a column for each of two nodes")
     cells = [map(str, values(top, at).tolist()) for at in range(min(len(names), 50))]
     rows = [Row(line, list(row)) for line, row in enumerate(zip(*cells, strict=True), 1)]
-    return choose_columns(names, rows, options)
+    return choose_columns(names, rows, options, timed)
 
 
-def _from_columns(frame: Any, names: list[str], columns: Columns) -> Part:
-    """`frame` may hold only some of the columns `names`."""
+def by_role(frame: Any, names: list[str], columns: Columns) -> dict[str, Any]:
+    """The columns that have a role. `frame` may hold only some of the columns `names`."""
     own = header(frame)
-    series = {
+    return {
         role: _column(frame, at if own == names else own.index(names[at]))
         for role, at in columns.roles.items()
     }
+
+
+def encode_ends(sources: Any, targets: Any) -> tuple[list[str], NDArray[np.uint32]]:
+    """Names, and for each row the positions of its two nodes among them."""
+    (labels, firsts), (more, seconds) = map(_encode, (sources, targets))
+    return labels + more, np.column_stack([firsts, seconds + len(labels)])
+
+
+def _from_columns(frame: Any, names: list[str], columns: Columns) -> Part:
+    series = by_role(frame, names, columns)
     ends = [series["source"], series["target"]]
     notes = ignored_columns(names, len(names), columns)
     if "layer" not in series and (first := _packed(ends[0])) and (second := _packed(ends[1])):
         graph = Graph.built(_core.from_packed(first, second), lists_isolated=False)
         return Part(graph.noting(*notes))
+    pairs: NDArray[Any]
     if all(_holds_integers(end) for end in ends):
         labels, pairs = None, np.column_stack([np.asarray(end, np.int64) for end in ends])
     else:
-        (labels, sources), (more, targets) = map(_encode, ends)
-        labels, pairs = labels + more, np.column_stack([sources, targets + len(labels)])
+        labels, pairs = encode_ends(*ends)
 
     def build(pairs: NDArray[Any]) -> Graph:
         if labels is None:

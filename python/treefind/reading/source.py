@@ -15,6 +15,7 @@ from treefind.errors import InputError
 
 HEAD_BYTES = 1 << 18
 SAMPLE_ROWS = 1000
+LIVE_ROWS = 8
 MAX_DOCUMENT_BYTES = 4 << 30
 """The limit for formats that are parsed in memory, which is all but edge tables."""
 
@@ -27,21 +28,31 @@ class Row(NamedTuple):
 
 
 class Source:
-    """A path, `-` for standard input, or an open file."""
+    """A path, `-` for standard input, or an open file.
 
-    def __init__(self, file: Any, encoding: str | None = None) -> None:
+    A `live` one is still being written, so its head is what has come when it holds a few rows.
+    """
+
+    def __init__(self, file: Any, encoding: str | None = None, live: bool = False) -> None:
         self.name = source_name(file)
         stem, extension = os.path.splitext(self.name.lower())
         self.extension = os.path.splitext(stem)[1] if extension in _COMPRESSED else extension
         is_binary = self.extension in (".npy", ".npz", ".parquet")
-        self.core = _core.Source(_origin(file), None if is_binary else _label(encoding))
+        self.core = _core.Source(_origin(file), None if is_binary else _label(encoding), live)
+        self._is_live = live
 
     @cached_property
     def head(self) -> bytes:
         """The first whole lines, enough to get past long comments and hold a few long rows."""
         length = HEAD_BYTES
+        while self._is_live:
+            head, is_whole = self.core.head_so_far(length)
+            if is_whole:
+                break
+            if len(split(whole := _whole_lines(head), "\0", ["#", "%"], LIVE_ROWS)) == LIVE_ROWS:
+                return whole
         while len(head := self.core.head(length)) == length:
-            whole = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1]
+            whole = _whole_lines(head)
             if length >= 4 * _core.MAX_LINE or b"\0" in head:
                 return whole or head
             if len(_core.split_rows(whole, "\0", ["#", "%"], 8)) == 8:
@@ -57,6 +68,10 @@ class Source:
                 "only edge tables can be larger"
             )
         return content
+
+
+def _whole_lines(text: bytes) -> bytes:
+    return text[: max(text.rfind(b"\n"), text.rfind(b"\r")) + 1]
 
 
 def split(
@@ -77,10 +92,10 @@ def source_name(file: Any) -> str:
 
 
 @contextmanager
-def opened(file: Any, encoding: str | None) -> Iterator[Source]:
+def opened(file: Any, encoding: str | None, live: bool = False) -> Iterator[Source]:
     """Open `file`, and put its name before any complaint about it."""
     try:
-        yield Source(file, encoding)
+        yield Source(file, encoding, live)
     except InputError as error:
         raise InputError(f"{source_name(file)}: {error}") from None
 

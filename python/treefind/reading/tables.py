@@ -38,14 +38,36 @@ class Layout:
     keys: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Plan:
+    """How a table is to be read. `rows` are a sample, with cells as the layout numbers them."""
+
+    layout: Layout
+    kind: str
+    header: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    titles: int = 0
+
+
 def read_table(source: Source, options: ReadOptions) -> Part:
+    plan = plan_table(source, options)
+    part = _stream(source, plan)
+    if plan.rows and plan.header is None and options.get("header") is None:
+        doubts.refuse_size_line(plan.rows[0], part.graph)
+    return part
+
+
+def plan_table(source: Source, options: ReadOptions, timed: bool = False) -> Plan:
     table = find_table(source.head, options)
     header, rows = table.header, table.rows
     is_picked = options.get("source") is not None and options.get("target") is not None
     is_numbered = all(is_count(str(options.get(end))) for end in ("source", "target"))
     if not is_picked:
         doubts.refuse_other_shapes(rows, header)
-    columns = _cytoscape_column(table, options) or choose_columns(header, rows, options)
+    columns = (None if timed else _cytoscape_column(table, options)) or choose_columns(
+        header, rows, options, timed
+    )
     ends = [columns.source, columns.target]
     doubts.refuse_mixed_numbers(rows, ends)
     width = max(len(header) if header else _usual_width(rows), max(columns.roles.values()) + 1)
@@ -68,10 +90,7 @@ def read_table(source: Source, options: ReadOptions) -> Part:
     if layout.two_sides:
         notes.append(TWO_SIDES)
     kind = "Zeek log" if remarks.startswith(b"#separator") else "edge table"
-    part = _stream(source, layout, kind, header, notes, table.titles)
-    if rows and header is None and options.get("header") is None:
-        doubts.refuse_size_line(rows[0], part.graph)
-    return part
+    return Plan(layout, kind, header, notes, rows, table.titles)
 
 
 def read_sif(source: Source, options: ReadOptions) -> Part:
@@ -80,10 +99,14 @@ def read_sif(source: Source, options: ReadOptions) -> Part:
     layer = None if options.get("layer_column") is None else 1
     columns = Columns(0, 2, None, layer, is_guess=False)
     layout = Layout(columns, delimiter, comment_marks(options), many_targets=True)
-    return _stream(source, layout, "SIF", None, [])
+    return _stream(source, Plan(layout, "SIF"))
 
 
 def read_json_lines(source: Source, options: ReadOptions) -> Part:
+    return _stream(source, plan_json_lines(source, options))
+
+
+def plan_json_lines(source: Source, options: ReadOptions, timed: bool = False) -> Plan:
     objects = [_parsed(line) for line in source.head.splitlines()[:100]]
     keys = list(dict.fromkeys(key for entry in objects for key in entry))
     rows = [
@@ -92,12 +115,16 @@ def read_json_lines(source: Source, options: ReadOptions) -> Part:
     ]
     if len(keys) < 2:
         raise InputError("its first lines are not JSON objects with a key for each of two nodes")
-    found = choose_columns(keys, rows, options)
+    found = choose_columns(keys, rows, options, timed)
     # The core extracts only the keys in use.
     used = [keys[at] for at in found.roles.values()]
     time, layer = (None if at is None else used.index(keys[at]) for at in (found.time, found.layer))
     layout = Layout(Columns(0, 1, time, layer, found.is_guess), comments=["{"], keys=used)
-    return _stream(source, layout, "JSON Lines", used, ignored_columns(keys, len(keys), found))
+    sample = [
+        Row(line, [str(entry.get(key, "")) for key in used])
+        for line, entry in enumerate(objects, 1)
+    ]
+    return Plan(layout, "JSON Lines", used, ignored_columns(keys, len(keys), found), sample)
 
 
 def _parsed(line: bytes) -> dict[str, Any]:
@@ -116,14 +143,8 @@ def _flat(entry: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in flat.items() if key.isprintable()}
 
 
-def _stream(
-    source: Source,
-    layout: Layout,
-    kind: str,
-    header: list[str] | None,
-    notes: list[str],
-    titles: int = 0,
-) -> Part:
+def _stream(source: Source, plan: Plan) -> Part:
+    layout, header, notes = plan.layout, plan.header, list(plan.notes)
     built, layers, tally = source.core.edges(layout)
     declared, is_exact = tally.declared_nodes or (0, False)
     if tally.comments and not (built[1] or declared or header):
@@ -139,12 +160,12 @@ def _stream(
     labels = dict(enumerate(header or ()))
     reading = Reading(
         source.name,
-        kind,
+        plan.kind,
         source.core.compression,
         separator=None if layout.keys else separator_name(layout.delimiter),
         header=None if layout.keys else header,
         columns={role: labels.get(at) or str(at + 1) for role, at in layout.columns.roles.items()},
-        title_lines=titles,
+        title_lines=plan.titles,
         comment_lines=tally.comments,
     )
     if declared > _core.MAX_NODES:

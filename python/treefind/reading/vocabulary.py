@@ -58,6 +58,14 @@ def is_surely_measure(name: str) -> bool:
     return word(name) in {"weight", "score", "count", "rating", "amount", "time", "timestamp"}
 
 
+def is_time_name(name: str) -> bool:
+    """Whether a column of this name holds the moment of an event, or a part of it."""
+    return (
+        re.fullmatch(r"ts|t?stamp|(start|event)?(date|time|datetime|timestamp)", word(name))
+        is not None
+    )
+
+
 def is_title(cell: str) -> bool:
     """Whether the cell is a word that usually heads a column of nodes."""
     return re.sub("(?<=...)(id|name|s)$", "", word(cell)) in _TITLES or word(cell) in _TITLES

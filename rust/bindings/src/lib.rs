@@ -1,8 +1,9 @@
 //! `treefind._core`: converts values, releases the GIL and maps errors. No logic of its own.
 
 mod decorated;
-mod fitted;
 mod graph;
+mod history;
+mod log;
 mod multilayer;
 mod named;
 mod names;
@@ -12,6 +13,7 @@ mod read;
 mod run;
 mod sample;
 mod trees;
+mod weigher;
 
 use pyo3::prelude::*;
 
@@ -19,8 +21,9 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     decorated::register(module)?;
-    fitted::register(module)?;
     graph::register(module)?;
+    history::register(module)?;
+    log::register(module)?;
     multilayer::register(module)?;
     part::register(module)?;
     profile::register(module)?;
@@ -30,5 +33,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     run::register(module)?;
     sample::register(module)?;
     trees::register(module)?;
+    weigher::register(module)?;
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::run::{run, to_python};
 
 /// The fields of `treefind.reading.tables.Layout` that the reader needs.
 #[derive(FromPyObject)]
-struct Layout {
+pub struct Layout {
     delimiter: Option<char>,
     comments: Vec<String>,
     #[pyo3(from_py_with = columns)]
@@ -66,10 +66,10 @@ struct Tally {
 
 /// The text of a path, of bytes, or with `None` of standard input.
 #[pyclass(frozen, module = "treefind._core")]
-struct Source(Mutex<read::Source>);
+pub struct Source(Mutex<read::Source>);
 
 impl Source {
-    fn lock(&self) -> MutexGuard<'_, read::Source> {
+    pub fn lock(&self) -> MutexGuard<'_, read::Source> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -79,13 +79,22 @@ type Layers = Vec<(String, Graph)>;
 #[pymethods]
 impl Source {
     #[new]
-    fn new(origin: Option<&Bound<'_, PyAny>>, encoding: Option<&str>) -> PyResult<Self> {
+    fn new(
+        origin: Option<&Bound<'_, PyAny>>,
+        encoding: Option<&str>,
+        live: bool,
+    ) -> PyResult<Self> {
         let origin = match origin.map(|origin| (origin, origin.cast::<PyBytes>())) {
             None => Origin::Stdin,
             Some((_, Ok(bytes))) => Origin::Memory(bytes.as_bytes().to_vec()),
             Some((path, Err(_))) => Origin::Path(path.extract::<PathBuf>()?),
         };
-        let source = read::Source::open(origin, encoding).map_err(to_python)?;
+        let open = if live {
+            read::Source::follow
+        } else {
+            read::Source::open
+        };
+        let source = open(origin, encoding).map_err(to_python)?;
         Ok(Self(Mutex::new(source)))
     }
 
@@ -96,6 +105,14 @@ impl Source {
 
     fn head(&self, py: Python<'_>, length: usize) -> PyResult<Vec<u8>> {
         run(py, |stop| Ok(self.lock().head(length, stop)?.to_vec()))
+    }
+
+    fn head_so_far(&self, py: Python<'_>, length: usize) -> PyResult<(Vec<u8>, bool)> {
+        run(py, |_| {
+            self.lock()
+                .head_so_far(length)
+                .map(|(head, is_whole)| (head.to_vec(), is_whole))
+        })
     }
 
     fn edges(&self, py: Python<'_>, layout: Layout) -> PyResult<(Built, Layers, Tally)> {

@@ -6,6 +6,7 @@ pub mod cycles;
 pub mod decorated;
 pub mod error;
 pub mod graph;
+pub mod log;
 pub mod null;
 pub mod random;
 pub mod read;

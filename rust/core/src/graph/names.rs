@@ -159,6 +159,11 @@ impl Names {
         self.iter().map(find).collect()
     }
 
+    /// The names of `nodes`, which must ascend.
+    pub fn among(&self, nodes: &[Node]) -> Self {
+        Self::from_sorted(nodes.iter().map(|&node| self.get(node)))
+    }
+
     pub fn without(&self, other: &Self) -> Self {
         let names = self.iter().zip(self.positions_in(other));
         Self::from_sorted(names.filter_map(|(name, at)| (at == ABSENT).then_some(name)))

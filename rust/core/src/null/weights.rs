@@ -69,13 +69,8 @@ impl Weights {
 
     /// The log weight of a copy that is in `graph`.
     pub fn of_copy(&self, graph: &Graph, copy: &Found) -> f64 {
-        let mut meeting = vec![0; copy.size()];
-        for (child, &parent) in copy.parents.iter().enumerate().skip(1) {
-            meeting[child] += 1;
-            meeting[parent as usize] += 1;
-        }
         let edges = copy.half_edges(graph).map(|half_edge| self.edge(half_edge));
-        let nodes = copy.nodes.iter().zip(meeting);
+        let nodes = copy.nodes.iter().zip(copy.meetings());
         edges
             .chain(nodes.map(|(&node, meeting)| self.node(node, meeting)))
             .sum()

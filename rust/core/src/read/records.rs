@@ -88,11 +88,7 @@ pub fn stream<S: Sink>(
         Some((before, block))
     });
     let read = |sink: &mut S, before: usize, text: Vec<u8>| {
-        let tally = read_block(&text, layout, layout.skip.saturating_sub(before), sink);
-        let tally = tally.map_err(|Fault(at, cause)| {
-            let line = before + count_lines(&text[..at]) + 1;
-            Error::Input(format!("line {line}: {cause}"))
-        })?;
+        let tally = read_after(before, &text, layout, sink)?;
         check_listed(records.fetch_add(tally.records, Relaxed) + tally.records)?;
         Ok((sink.end_block()?, tally))
     };
@@ -119,15 +115,31 @@ pub fn stream<S: Sink>(
     Ok((blocks, total))
 }
 
+/// Gives `sink` the records of a block that starts after line `before`.
+pub(super) fn read_after(
+    before: usize,
+    text: &[u8],
+    layout: &Layout,
+    sink: &mut impl Sink,
+) -> Result<Tally> {
+    let tally = read_block(text, layout, layout.skip.saturating_sub(before), sink);
+    tally.map_err(|Fault(at, cause)| {
+        let line = before + count_lines(&text[..at]) + 1;
+        Error::Input(format!("line {line}: {cause}"))
+    })
+}
+
 /// The next run of whole rows, which starts after line `before`.
-fn next_block(
+pub(super) fn next_block(
     source: &mut Source,
     layout: &Layout,
     before: usize,
     stop: &Stop,
 ) -> Result<Option<Vec<u8>>> {
+    // Rows that have arrived already must not wait for more.
+    let mut is_unread = before == 0 && source.is_live;
     loop {
-        let length = if source.fill(stop)? {
+        let length = if std::mem::take(&mut is_unread) || source.fill(stop)? {
             layout.dialect.whole_rows(&source.buffer)
         } else if source.buffer.is_empty() {
             return Ok(None);

@@ -167,7 +167,7 @@ fn split_relation(field: &[u8]) -> Result<(&[u8], &[u8]), String> {
     }
 }
 
-fn shown(text: &[u8]) -> String {
+pub(super) fn shown(text: &[u8]) -> String {
     let text: String = String::from_utf8_lossy(text).chars().take(60).collect();
     format!("{text:?}")
 }

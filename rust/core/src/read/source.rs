@@ -1,11 +1,11 @@
 //! The text of a file or a pipe, decompressed and in UTF-8.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -17,6 +17,7 @@ pub const MAX_LINE: usize = 16 << 20;
 
 const CHUNK: usize = 1 << 19;
 const STOP_INTERVAL: Duration = Duration::from_millis(50);
+const MOMENT: Duration = Duration::from_millis(300);
 
 pub enum Origin {
     Path(PathBuf),
@@ -30,17 +31,28 @@ pub struct Source {
     compression: Arc<OnceLock<&'static str>>,
     /// Text that has arrived and has not been taken.
     pub(super) buffer: Vec<u8>,
+    /// Whether text is passed on as it arrives, and not in large chunks.
+    pub(super) is_live: bool,
 }
 
 impl Source {
     /// A byte-order mark overrides `encoding`. With neither, bytes pass unchanged.
     pub fn open(origin: Origin, encoding: Option<&str>) -> Result<Self> {
+        Self::start(origin, encoding, false)
+    }
+
+    /// Like `open`, for a pipe whose text is wanted as soon as it is written.
+    pub fn follow(origin: Origin, encoding: Option<&str>) -> Result<Self> {
+        Self::start(origin, encoding, true)
+    }
+
+    fn start(origin: Origin, encoding: Option<&str>, is_live: bool) -> Result<Self> {
         let encoding = encoding.map(find_encoding).transpose()?;
         let (sender, chunks) = mpsc::sync_channel(4);
         let compression = Arc::new(OnceLock::new());
         let found = Arc::clone(&compression);
         std::thread::spawn(move || {
-            if let Err(error) = feed(origin, encoding, &found, &sender) {
+            if let Err(error) = feed(origin, encoding, is_live, &found, &sender) {
                 drop(sender.send(Err(describe(&error, found.get().copied()))));
             }
         });
@@ -48,6 +60,7 @@ impl Source {
             chunks,
             compression,
             buffer: Vec::new(),
+            is_live,
         })
     }
 
@@ -59,6 +72,19 @@ impl Source {
     pub fn head(&mut self, length: usize, stop: &Stop) -> Result<&[u8]> {
         while self.buffer.len() < length && self.fill(stop)? {}
         Ok(&self.buffer[..length.min(self.buffer.len())])
+    }
+
+    /// Like `head`, but it waits only a moment. The flag is set if the head is as long as it gets.
+    pub fn head_so_far(&mut self, length: usize) -> Result<(&[u8], bool)> {
+        let deadline = Instant::now() + MOMENT;
+        while self.buffer.len() < length {
+            match (self.chunks).recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(chunk) => self.buffer.extend_from_slice(&chunk?),
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => return Ok((&self.buffer, false)),
+            }
+        }
+        Ok((&self.buffer, true))
     }
 
     /// Adds the next chunk to the buffer, unless the text has ended.
@@ -86,6 +112,7 @@ fn find_encoding(name: &str) -> Result<&'static Encoding> {
 fn feed(
     origin: Origin,
     encoding: Option<&'static Encoding>,
+    is_live: bool,
     compression: &OnceLock<&'static str>,
     sender: &SyncSender<Result<Vec<u8>>>,
 ) -> io::Result<()> {
@@ -94,15 +121,23 @@ fn feed(
         Origin::Stdin => Box::new(io::stdin()),
         Origin::Memory(bytes) => Box::new(Cursor::new(bytes)),
     };
-    let mut text = DecodeReaderBytesBuilder::new()
+    let text = DecodeReaderBytesBuilder::new()
         .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
         .bom_override(true)
         .strip_bom(true)
         .utf8_passthru(true)
         .build(decompress(raw, compression)?);
+    let mut text = BufReader::with_capacity(CHUNK, text);
     loop {
         let mut chunk = Vec::with_capacity(CHUNK);
-        let length = text.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)?;
+        let length = if is_live {
+            let length = text.fill_buf()?.len();
+            chunk.extend_from_slice(text.buffer());
+            text.consume(length);
+            length
+        } else {
+            text.get_mut().take(CHUNK as u64).read_to_end(&mut chunk)?
+        };
         if length == 0 || sender.send(Ok(chunk)).is_err() {
             return Ok(());
         }

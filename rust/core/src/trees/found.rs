@@ -49,6 +49,16 @@ impl Found {
         children.map(|(&child, &parent)| [self.nodes[parent as usize], child])
     }
 
+    /// For each of `nodes`, how many of the copy's edges meet there.
+    pub fn meetings(&self) -> Vec<usize> {
+        let mut meetings = vec![0; self.size()];
+        for (child, &parent) in self.parents.iter().enumerate().skip(1) {
+            meetings[child] += 1;
+            meetings[parent as usize] += 1;
+        }
+        meetings
+    }
+
     /// What is left of `graph` without the edges of this copy.
     pub fn removed_from(&self, graph: &Graph) -> Graph {
         let own: HashSet<Edge> = self.edges().map(|[u, v]| [u.min(v), u.max(v)]).collect();

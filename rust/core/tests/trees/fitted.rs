@@ -1,4 +1,5 @@
 use rand::RngExt;
+use treefind_core::null::Model;
 use treefind_core::null::Weights;
 use treefind_core::null::fitted::Fitted;
 use treefind_core::random::{Random, stream};

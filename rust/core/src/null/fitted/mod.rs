@@ -4,7 +4,7 @@
 //! of an embedding is the chance that a plant looks like it, over the number of embeddings that do
 //! so by chance. Summed over all embeddings, this is the likelihood ratio.
 
-mod classes;
+pub(super) mod classes;
 mod closeness;
 mod degrees;
 mod dependence;
@@ -25,16 +25,16 @@ use self::classes::Classes;
 use self::closeness::PairClass;
 use self::dependence::{Dependence, Excess, Group, Member};
 use self::levels::Tally;
-pub use self::stars::Star;
-use super::Weights;
+use super::{LARGE_PLANT, MAX_MEETING, Model, Prior, Star, Weights};
 use crate::graph::{Graph, Node};
 use crate::sample::Placement;
 use crate::trees::Found;
 use crate::{Result, Stop};
 
-/// The most edges of a pattern that may meet at one node, beyond which the counts overflow.
-pub const MAX_MEETING: usize = 48;
-
+const PLACEMENTS: [(Placement, f64); 2] = [(Placement::Uniform, 0.8), (Placement::Degree, 0.2)];
+/// Each search is several passes over the edges. A larger graph gets the first placement alone.
+const THOROUGH_EDGES: usize = 1_000_000;
+const SMALL_PLANT: f64 = 10.0;
 /// A true plant's nodes look bunched by up to about this log Bayes factor.
 const BUNCHING_BY_CHANCE: f64 = 2.0;
 
@@ -140,12 +140,20 @@ impl Fitted {
             self.dependences[meeting].get_or_init(|| Dependence::new(&self.groups, meeting));
         counts.refitted(&alike, unseen)
     }
+}
 
-    /// Weights that come close to `rescore`, for nodes at which any of `meetings` edges meet.
-    ///
-    /// They are refitted to `copy`, which may be empty, and to `unseen` more nodes of each sort.
+impl Model for Fitted {
+    fn prior(&self, graph: &Graph) -> Prior {
+        let is_thorough = graph.edge_count() <= THOROUGH_EDGES;
+        Prior {
+            placements: &PLACEMENTS[..1 + usize::from(is_thorough)],
+            size: 50.0,
+            guesses: &[LARGE_PLANT, SMALL_PLANT],
+        }
+    }
+
     /// A node's factor is that of its oddest edges, which a heavy copy is likely to take.
-    pub fn weights(
+    fn weights(
         &self,
         graph: &Graph,
         placement: Placement,
@@ -173,8 +181,7 @@ impl Fitted {
         }
     }
 
-    /// The log weight of each node of a copy with the edge to its parent, under the null refitted to it.
-    pub fn rescore(&self, graph: &Graph, placement: Placement, copy: &Found) -> Vec<f64> {
+    fn rescore(&self, graph: &Graph, placement: Placement, copy: &Found) -> Vec<f64> {
         let members = self.members(graph, copy);
         let mut tables = BTreeMap::new();
         let edges =
@@ -192,8 +199,7 @@ impl Fitted {
         members.iter().zip(edges).map(score).collect()
     }
 
-    /// What a copy's log weight loses for its nodes not being scattered over the graph.
-    pub fn bunching_penalty(
+    fn bunching_penalty(
         &self,
         graph: &Graph,
         placement: Placement,
@@ -203,6 +209,16 @@ impl Fitted {
         let bunching = scatter::bunching(graph, self, placement, copy, stop)?;
         // A region's rates can be off by about the square of its share of the nodes.
         Ok(2.0 * (bunching - BUNCHING_BY_CHANCE).max(0.0))
+    }
+
+    fn star(
+        &self,
+        graph: &Graph,
+        size: Option<usize>,
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Option<Star>> {
+        self.strongest_star(graph, size, seed, stop)
     }
 }
 

@@ -12,6 +12,7 @@ use super::degrees::Degrees;
 use super::hubs::{self, BySort, Hub, ln_sum};
 use super::levels::odd_count;
 use crate::graph::{Graph, Node};
+use crate::null::Star;
 use crate::random::mix;
 use crate::select::first_by;
 use crate::trees::Found;
@@ -24,17 +25,8 @@ const ODDEST: usize = 4;
 const PEERS: usize = 15;
 const FEWEST_LEAVES: usize = 3;
 
-pub struct Star {
-    /// A lower bound on the log likelihood ratio, mixed over the sizes tried.
-    pub ln_ratio: f64,
-    pub copy: Found,
-    /// For each neighbour of the centre, the chance that it is a leaf if that centre is planted.
-    pub leaves: Vec<(Node, f64)>,
-}
-
 impl Fitted {
-    /// The star with the most evidence, or `None` if no node has enough neighbours.
-    pub fn star(
+    pub(super) fn strongest_star(
         &self,
         graph: &Graph,
         size: Option<usize>,

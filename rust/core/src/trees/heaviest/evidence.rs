@@ -5,22 +5,13 @@ use rayon::prelude::*;
 use super::descent::heavy_copies;
 use super::lookahead::Lookahead;
 use super::nearby::{best_stretch, other_leaves};
-use super::paths::heavy_paths;
+use super::paths::{SHORTEST, heavy_paths};
 use crate::graph::Graph;
-use crate::null::Weights;
-use crate::null::fitted::Fitted;
+use crate::null::{LARGE_PLANT, Model, Prior, Weights};
 use crate::sample::Placement;
-use crate::trees::{Found, Pattern, Slot};
+use crate::trees::{EdgeTimes, Found, Pattern, Slot};
 use crate::{Result, Stop};
 
-/// The prior chance of each placement.
-const PLACEMENTS: [(Placement, f64); 2] = [(Placement::Uniform, 0.8), (Placement::Degree, 0.2)];
-/// Each search is several passes over the edges. A larger graph gets the first placement alone.
-const THOROUGH_EDGES: usize = 1_000_000;
-/// A plant hides itself in the null's counts, so a search has to guess how many of the nodes of
-/// each sort are planted: a few, or all.
-const SMALL_PLANT: f64 = 10.0;
-const LARGE_PLANT: f64 = 1e12;
 /// What a search that starts from a path allows for the part that it has yet to find.
 pub const REMAINDER: f64 = 2.0;
 /// A path with a lower log ratio is not worth a second search.
@@ -55,19 +46,24 @@ pub struct Evidence {
 
 /// The copy with the most evidence, or `None` if the search came upon no copy at all.
 ///
-/// No more than `MAX_MEETING` of the target's edges may meet at a node.
+/// No more than `MAX_MEETING` of the target's edges may meet at a node. With `times`, a copy
+/// counts only if its edges can be followed in time from one of its nodes.
 pub fn strongest(
     graph: &Graph,
-    null: &Fitted,
+    null: &dyn Model,
     target: &Target,
+    times: Option<&EdgeTimes>,
     stop: &Stop,
 ) -> Result<Option<Evidence>> {
-    let search = |&(placement, prior): &(Placement, f64)| {
+    let prior = null.prior(graph);
+    let search = |&(placement, chance): &(Placement, f64)| {
         let search = Search {
             graph,
             null,
+            prior: &prior,
+            times,
             placement,
-            ln_prior: prior.ln(),
+            ln_prior: chance.ln(),
             stop,
         };
         match *target {
@@ -76,12 +72,7 @@ pub fn strongest(
             Target::Pattern(pattern) => search.pattern(pattern),
         }
     };
-    let placements = if graph.edge_count() > THOROUGH_EDGES {
-        1
-    } else {
-        2
-    };
-    let mut candidates = PLACEMENTS[..placements]
+    let mut candidates = (prior.placements)
         .par_iter()
         .map(search)
         .collect::<Result<Vec<_>>>()?
@@ -107,15 +98,6 @@ pub fn strongest(
     Ok(best)
 }
 
-/// The prior density of the log of an unknown size: logistic, with its median at 50 nodes.
-///
-/// A much smaller plant hardly ever shows, and a much larger one has evidence to spare.
-fn size_density(size: usize) -> f64 {
-    const STEEPNESS: f64 = 1.2;
-    let odds = (size as f64 / 50.0).powf(STEEPNESS);
-    STEEPNESS * odds / (1.0 + odds).powi(2)
-}
-
 fn best_of(found: &[Evidence]) -> Option<&Evidence> {
     found
         .iter()
@@ -134,7 +116,9 @@ pub fn meetings(pattern: &Pattern) -> Vec<usize> {
 
 struct Search<'a> {
     graph: &'a Graph,
-    null: &'a Fitted,
+    null: &'a dyn Model,
+    prior: &'a Prior,
+    times: Option<&'a EdgeTimes>,
     placement: Placement,
     ln_prior: f64,
     stop: &'a Stop,
@@ -170,15 +154,25 @@ impl Search<'_> {
             let paths = heavy_paths(self.graph, &weights, size, start, self.stop)?;
             Ok(paths
                 .into_iter()
+                .flat_map(|path| self.stretches_in_order(path, size))
                 .map(|path| self.path_evidence(&weights, path, size))
                 .collect())
         };
-        let mut found = search(None, LARGE_PLANT)?;
-        found.extend(search(None, SMALL_PLANT)?);
+        let mut found = Vec::new();
+        for &guess in self.prior.guesses {
+            found.extend(search(None, guess)?);
+        }
         if let Some(best) = best_of(&found).filter(|best| best.ln_ratio > PROMISING) {
             found.extend(search(Some(&best.copy), REMAINDER)?);
         }
         Ok(found)
+    }
+
+    fn stretches_in_order(&self, path: Found, size: Option<usize>) -> Vec<Found> {
+        match self.times {
+            None => vec![path],
+            Some(times) => times.stretches(self.graph, &path, size.unwrap_or(SHORTEST)),
+        }
     }
 
     fn path_evidence(&self, weights: &Weights, path: Found, size: Option<usize>) -> Evidence {
@@ -188,7 +182,7 @@ impl Search<'_> {
         }
         let scores = self.null.rescore(self.graph, self.placement, &path);
         let (path, other_ends) = best_stretch(self.graph, weights, &path, &scores);
-        let prior = size_density(path.size()) / path.size() as f64;
+        let prior = self.prior.size_density(path.size()) / path.size() as f64;
         self.evidence(path, both_directions + other_ends + prior.ln())
     }
 
@@ -214,9 +208,13 @@ impl Search<'_> {
                 _ => 1.0,
             };
             let pattern = Pattern::complete(arity, height);
-            let prior = share * size_density(size) * (arity as f64).ln();
+            let prior = share * self.prior.size_density(size) * (arity as f64).ln();
             let copies = self.copies(&ahead, &pattern, prior.ln())?;
             let Some(heaviest) = copies.first() else {
+                // A tree may be in order although the heaviest lower ones are not.
+                if self.times.is_some() && size < 30 {
+                    continue;
+                }
                 break;
             };
             // The rescoring is a poor guide: the rest of a taller plant hides the part that was found.
@@ -245,6 +243,11 @@ impl Search<'_> {
             let other_leaves = other_leaves(self.graph, ahead.weights, pattern, &copy);
             self.evidence(copy, ln_factor + other_leaves)
         };
-        Ok(copies.into_iter().take(RESCORED).map(score).collect())
+        let in_order = |copy: Found| match self.times {
+            None => Some(copy),
+            Some(times) => times.mended(self.graph, ahead.weights, copy),
+        };
+        let copies = copies.into_iter().filter_map(in_order);
+        Ok(copies.take(RESCORED).map(score).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! Searches for the copies that the fitted null finds most surprising: those of the largest weight.
+//! Searches for the copies that a null finds most surprising: those of the largest weight.
 //!
 //! Any set of verified copies bounds the likelihood ratio from below, so a search that misses the
 //! best one loses power, and never validity.

@@ -1,12 +1,11 @@
-//! The posterior under the fitted null: the common engine, on the surroundings of the best copy.
+//! The posterior under a null with weights: the common engine, on the surroundings of the best copy.
 
 use std::collections::HashSet;
 
 use super::evidence::{Evidence, REMAINDER, meetings};
 use super::paths::SHORTEST;
 use crate::graph::{Graph, Node};
-use crate::null::Weights;
-use crate::null::fitted::Fitted;
+use crate::null::{Model, Weights};
 use crate::trees::posterior::{PathSize, sampled_path_posterior, tree_posterior};
 use crate::trees::{Found, Pattern, Posterior};
 use crate::{Result, Stop};
@@ -22,7 +21,7 @@ const NEIGHBORS: usize = 12;
 /// With `any_size`, the copy is a path, and the plant may be longer or shorter.
 pub fn posterior(
     graph: &Graph,
-    null: &Fitted,
+    null: &dyn Model,
     evidence: &Evidence,
     any_size: bool,
     seed: u64,

@@ -1,0 +1,182 @@
+"""`treefind scan`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import click
+
+from treefind import scanning
+from treefind.cli import options, rendering
+from treefind.cli.inputs import Inputs, input_options
+from treefind.errors import ParameterError
+from treefind.reading.logs import NOT_FOR_LOGS
+from treefind.scanning import Scan, Window
+from treefind.shapes import KINDS
+from treefind.text import counted, printable
+from treefind.writing.files import check_output, output_format, writing
+
+_VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
+_LAYOUT = "{:20}  {:20}  {:>9}  {:>10}  {:8}  {:7}  {}"
+_NAMED = 12
+
+
+@dataclass
+class _Tally:
+    """What has been seen so far."""
+
+    windows: int = 0
+    tested: int = 0
+    detected: int = 0
+    names: set[str] = field(default_factory=set)
+
+    @property
+    def verdict(self) -> bool | None:
+        return bool(self.detected) if self.tested else None
+
+
+@click.command()
+@click.option("--window", required=True, metavar="TIME", help="Its length: 15min, 1h, 1d, 1w.")
+@click.option("--step", metavar="TIME", help="From one window to the next.  [default: --window]")
+@click.option(
+    "--history",
+    metavar="N|TIME",
+    help=f"The earlier windows to remember: a number, or a time.  [default: {scanning.HISTORY}]",
+)
+@click.option(
+    "--time-format",
+    metavar="FORMAT",
+    help="Such as '%d/%m/%Y %H:%M', or the unit of numbers: s, ms, us or ns.",
+)
+@click.option(
+    "--grace", default="0", metavar="TIME", help="How long a stream's window waits for late rows."
+)
+@click.option("--ordered", is_flag=True, help="Keep only copies that can be followed in time.")
+@click.option(
+    "--shape",
+    type=click.Choice([kind for kind in KINDS if kind != "connected"], case_sensitive=False),
+    multiple=True,
+    help="What to look for. Repeatable.  [default: all]",
+)
+@options.together(options.size, options.arity, options.height, options.pattern)
+@click.option(
+    "--alpha", default=0.01, show_default=True, help="The chance of a false alarm in each window."
+)
+@options.running
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each window.")
+@click.option("--names-only", is_flag=True, help="Print only the nodes found, each once.")
+@click.option("--detected-only", is_flag=True, help="Print only the windows with a finding.")
+@click.option("--output", "-o", metavar="FILE", help="Write to FILE: .tsv, .csv or .jsonl.")
+@click.option(
+    "--exit-code", is_flag=True, help="Exit with 1 on a finding, 3 if nothing could be tested."
+)
+@options.quiet
+@input_options
+def scan(
+    inputs: Inputs,
+    as_json: bool,
+    names_only: bool,
+    detected_only: bool,
+    output: str | None,
+    exit_code: bool,
+    quiet: bool,
+    **search: Any,
+) -> None:
+    """Test each window of a log against the windows before it.
+
+    The first 20 windows are a warm-up, and are not tested. --alpha is for each window, so up to 1
+    in 100 clean windows may raise an alarm. Files need not be sorted. Standard input must be, and
+    each of its windows is printed as it closes. Times without a zone are UTC.
+
+    \b
+    Examples:
+      treefind scan auth.csv.gz --source src --target dst --time ts --window 1d
+      tail -n +1 -f conn.log | treefind scan - --window 1h --grace 5min --json
+    """
+    rendering.check_one_format(as_json, names_only, output)
+    if output_format(output) not in (None, "tsv", "csv", "json"):
+        raise ParameterError("a scan is written as .tsv, .csv or .jsonl: name such a file")
+    check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
+    windows = scanning.scan(list(inputs.files), **search, **inputs.options)
+    for note in windows.notes:
+        rendering.note(note, quiet)
+    tally = _Tally()
+    header, lines = _format(as_json, names_only, output, tally)
+    with writing(output) as file:
+        for window in _counted(windows, tally, exit_code, quiet):
+            shown = [*header, *(lines(window) if window.detected or not detected_only else ())]
+            file.write("".join(f"{line}\n" for line in shown).encode(errors="backslashreplace"))
+            header = []
+            if output is None or output == "-":
+                file.flush()
+    for line in _summary(windows, tally, search["alpha"]):
+        rendering.note(line, quiet)
+    rendering.emit_verdict([], None, tally.verdict if exit_code else False)
+
+
+for _flag in scan.params:
+    if isinstance(_flag, click.Option) and _flag.name in NOT_FOR_LOGS:
+        _flag.hidden = True
+
+
+def _counted(windows: Scan, tally: _Tally, exit_code: bool, quiet: bool) -> Iterator[Window]:
+    for window in windows:
+        tally.windows += 1
+        tally.tested += window.detected is not None
+        tally.detected += bool(window.detected)
+        rendering.set_exit_code(tally.verdict if exit_code else False)
+        if window.late_rows:
+            late = counted(window.late_rows, "late row")
+            rendering.note(f"left out {late} before {window.end}", quiet)
+        yield window
+
+
+def _format(
+    as_json: bool, names_only: bool, output: str | None, tally: _Tally
+) -> tuple[list[str], Callable[[Window], list[str]]]:
+    """The header, and the lines for one window."""
+
+    def new_names(window: Window) -> list[str]:
+        found = window.finding.nodes if window.finding else ()
+        names = [name for name in found if name not in tally.names]
+        tally.names.update(names)
+        return rendering.name_lines(names, output)
+
+    kind = output_format(output)
+    if names_only:
+        return [], new_names
+    if as_json or kind == "json":
+        return [], rendering.json_line
+    if kind == "tsv" or kind == "csv":
+        header = list(scanning.timeline([]).lines(kind))
+        return header, lambda window: list(scanning.timeline([window]).lines(kind))[1:]
+    return [_LAYOUT.format("start", "end", "nodes", "edges", "verdict", "p-value", "found")], _text
+
+
+def _text(window: Window) -> list[str]:
+    found = "warm-up" if window.tests[0].note.startswith("warm-up") else ""
+    if best := window.finding:
+        names = " ".join(best.nodes[:_NAMED]) + (" ..." if len(best.nodes) > _NAMED else "")
+        found = f"{best.label} of {len(best.nodes):,}: {printable(names)}"
+    sizes = f"{window.graph.nodes:,}", f"{window.graph.edges:,}"
+    verdict = _VERDICTS[window.detected], rendering.p_value(window.p_value)
+    return [_LAYOUT.format(window.start, window.end, *sizes, *verdict, found).rstrip()]
+
+
+def _summary(windows: Scan, tally: _Tally, alpha: float) -> Iterator[str]:
+    if windows.late_rows:
+        yield (
+            f"left out {counted(windows.late_rows, 'late row')} in all: raise --grace, sort the "
+            "stream, or name the file, which need not be sorted"
+        )
+    if tally.tested:
+        yield (
+            f"{tally.detected:,} of {counted(tally.tested, 'tested window')} raised an alarm. The "
+            f"level {alpha:g} is for each window, so up to about {alpha * tally.tested:,.1f} may "
+            "by chance"
+        )
+    else:
+        yield (
+            f"none of {counted(tally.windows, 'window')} could be tested, so nothing is ruled out. "
+            f"The first {windows.warm_up} are a warm-up: for more, take a shorter --window"
+        )

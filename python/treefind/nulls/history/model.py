@@ -1,0 +1,137 @@
+"""The history null, and the past that it learns."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from treefind import _core
+from treefind.graph import Graph
+from treefind.nulls.history.tail import Tail
+from treefind.nulls.protocol import Evidence, Settings
+from treefind.nulls.weighed import WeighedNull, is_star, sought
+from treefind.shapes import Shape
+
+SETTLING = 3
+"""In the first windows nearly everything is new, so their scores are not kept."""
+KEPT_SCORES = 300
+ENOUGH_SCORES = 15
+"""With fewer scores than this, windows are also drawn from the null: `DRAWS` of them, or as many
+as hold `DRAWN_EDGES` edges."""
+DRAWS = 60
+DRAWN_EDGES = 2_000_000
+DOUBT = 1.5
+"""What a log ratio loses where few real scores back the rates."""
+STAR_SCALE = 3.0
+"""Ordinary nodes write to many strangers now and then, so stars start with a wide tail."""
+LASTING_ALARMS = 3
+LASTING_WINDOWS = 16
+"""So many alarms within so many windows are a lasting change, which is learned."""
+
+
+class Past:
+    """What the earlier windows taught: their nodes and pairs, their rates, and their scores."""
+
+    def __init__(self, length: int, seed: int) -> None:
+        self.core = _core.History(length, seed)
+        self.length = length
+        self.windows = 0
+        self._scores: dict[Shape, deque[float]] = defaultdict(lambda: deque(maxlen=KEPT_SCORES))
+        self._alarms: deque[int] = deque(maxlen=LASTING_ALARMS)
+        self._baseline: deque[HistoryNull] = deque(maxlen=KEPT_SCORES)
+
+    @staticmethod
+    def of(baseline: Sequence[Graph], seed: int) -> Past:
+        """The past in which each of these graphs was a clean window, the oldest first."""
+        past = Past(len(baseline), Settings(seed).seed)
+        for graph in baseline:
+            window = HistoryNull(graph, Settings(seed, past=past))
+            if past.windows >= SETTLING:
+                past._baseline.append(window)
+            past.core.learn(window.compared, [])
+            past.windows += 1
+        return past
+
+    def scores(self, shape: Shape) -> Collection[float]:
+        if shape not in self._scores:
+            found = (window.search([shape]).get(shape) for window in self._baseline)
+            self._scores[shape].extend(map(_score, found))
+        return self._scores[shape]
+
+    def learn(
+        self, window: HistoryNull, shapes: Sequence[Shape], detected: Sequence[Shape], level: float
+    ) -> None:
+        """Add a window in which some of `shapes` were `detected`, each at this `level`.
+
+        What was found is left out, unless alarms keep coming. Then it is learned, and its score
+        counts as if it were at the cut-off, which rises until they end.
+        """
+        if detected:
+            self._alarms.append(self.windows)
+        is_lasting = (
+            len(self._alarms) == LASTING_ALARMS and self.windows - self._alarms[0] < LASTING_WINDOWS
+        )
+        found = window.search(shapes) if self.windows >= SETTLING else {}
+        for shape, weighed in found.items():
+            scores = self._scores[shape]
+            if not detected:
+                scores.append(_score(weighed))
+            elif is_lasting:
+                scores.append(min(_score(weighed), _tail(shape, scores).cut_off(level)))
+        withheld = [] if is_lasting else [found.get(shape) for shape in detected]
+        self.core.learn(window.compared, [weighed.found for weighed in withheld if weighed])
+        self.windows += 1
+
+
+class HistoryNull(WeighedNull):
+    """With the `times` of the edges, only copies that can be followed in time count."""
+
+    name = "history"
+    untested: str | None = None
+    """Why this window gets no verdict, if it gets none."""
+
+    def __init__(
+        self, graph: Graph, settings: Settings, times: _core.EdgeTimes | None = None
+    ) -> None:
+        super().__init__(graph, settings)
+        assert settings.past is not None
+        self._past = settings.past
+        self._times = times
+
+    @cached_property
+    def compared(self) -> _core.Compared:
+        return self._past.core.compare(self._graph.core, self._graph.name_set, self._times)
+
+    def test(self, shape: Shape) -> Evidence:
+        return Evidence(None, note=self.untested) if self.untested else super().test(shape)
+
+    def _fit(self) -> _core.Weigher:
+        return self.compared.weigher
+
+    def _ln_p(self, shape: Shape, weighed: _core.Weighed) -> float:
+        score, scores = weighed.ln_ratio, self._past.scores(shape)
+        if len(scores) >= ENOUGH_SCORES:
+            return _tail(shape, scores).ln_p(score)
+        if score <= DOUBT:
+            return 0.0
+        count = min(DRAWS, DRAWN_EDGES // self._graph.edges)
+        drawn = self.compared.simulated(sought(shape), weighed.found, count * (count >= 10))
+        ln_p = _tail(shape, (-math.inf if other is None else other for other in drawn)).ln_p(score)
+        # Drawn windows fit the null better than real ones do, so they cannot lower the bound.
+        ln_p = max(ln_p, DOUBT - score)
+        # A few real scores cannot show that a score is rare, but they can show that it is not.
+        rivals = sum(other >= score for other in scores)
+        return max(ln_p, math.log(rivals / (len(scores) + 1))) if rivals else ln_p
+
+    def _ln_odds_of_place(self, shape: Shape, weighed: _core.Weighed) -> float:
+        return weighed.ln_ratio + 1.0
+
+
+def _tail(shape: Shape, scores: Iterable[float]) -> Tail:
+    return Tail(scores, STAR_SCALE if is_star(shape) else 1.0)
+
+
+def _score(weighed: _core.Weighed | None) -> float:
+    return -math.inf if weighed is None else weighed.ln_ratio

@@ -1,0 +1,173 @@
+//! The classes of a window's nodes and edges, and how many there are of each.
+
+use crate::graph::{Graph, Node};
+use crate::null::fitted::classes::log_bin;
+use crate::trees::Found;
+
+/// A known node's kind is the windows since it was active, up to each of these or more...
+pub const AGES: [usize; 3] = [1, 4, 21];
+/// ...by the contacts that it has made, likewise.
+pub const CONTACTS: [u32; 3] = [1, 4, 16];
+pub const LEVELS: usize = CONTACTS.len() + 1;
+/// The kind of a node that the history lacks.
+pub const NEWCOMER: usize = (AGES.len() + 1) * LEVELS;
+pub const KINDS: usize = NEWCOMER + 1;
+/// A sort is a kind, and whether the node has a familiar edge in this window.
+pub const SORTS: usize = 2 * KINDS;
+pub const BINS: usize = 32;
+
+/// What the history says of a pair of nodes. An edge that is not familiar is novel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pair {
+    Familiar,
+    SharedContact,
+    Strangers,
+}
+
+pub const PAIRS: usize = 3;
+
+/// The bin of a number of novel edges.
+pub fn bin(novel: usize) -> usize {
+    log_bin(novel, 4, 1.5).min(BINS - 1)
+}
+
+/// All that the null takes from the history for one window.
+#[derive(Clone)]
+pub struct Labels {
+    /// For each node.
+    pub kinds: Vec<u8>,
+    /// For each node, the most novel edges that it has had in a window.
+    pub peaks: Vec<u32>,
+    /// For each half-edge.
+    pub pairs: Vec<Pair>,
+    /// How many nodes of each kind the history holds, active or not.
+    pub known: [f64; KINDS],
+    /// The kinds and the class of some random pairs.
+    pub random: Vec<([u8; 2], Pair)>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Member {
+    pub sort: usize,
+    pub novel: usize,
+    pub familiar: usize,
+}
+
+impl Labels {
+    pub fn member(&self, graph: &Graph, node: Node) -> Member {
+        let pairs = &self.pairs[graph.half_edges(node)];
+        let familiar = pairs.iter().filter(|&&pair| pair == Pair::Familiar).count();
+        Member {
+            sort: 2 * usize::from(self.kinds[node as usize]) + usize::from(familiar > 0),
+            novel: pairs.len() - familiar,
+            familiar,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Counts {
+    /// Nodes with an edge, by sort and by the bin of their novel edges.
+    pub nodes: Vec<[f32; BINS]>,
+    /// Half-edges, by the sort that they leave, their class and the sort that they reach.
+    pub edges: Vec<[[f32; SORTS]; PAIRS]>,
+    /// Random pairs, by their kinds and their class.
+    pub random: Vec<[[f32; PAIRS]; KINDS]>,
+}
+
+impl Default for Counts {
+    fn default() -> Self {
+        Self {
+            nodes: vec![[0.0; BINS]; SORTS],
+            edges: vec![[[0.0; SORTS]; PAIRS]; SORTS],
+            random: vec![[[0.0; PAIRS]; KINDS]; KINDS],
+        }
+    }
+}
+
+impl Counts {
+    pub fn of(graph: &Graph, labels: &Labels, members: &[Member]) -> Self {
+        // A float stops counting at 2²⁴.
+        let mut nodes = vec![[0u32; BINS]; SORTS];
+        let mut edges = vec![[[0u32; SORTS]; PAIRS]; SORTS];
+        for (node, member) in graph.nodes().zip(members) {
+            nodes[member.sort][bin(member.novel)] += u32::from(graph.degree(node) > 0);
+            for e in graph.half_edges(node) {
+                edges[member.sort][labels.pairs[e] as usize]
+                    [members[graph.target(e) as usize].sort] += 1;
+            }
+        }
+        let mut random = Self::default().random;
+        for &(kinds, pair) in &labels.random {
+            let [a, b] = kinds.map(usize::from);
+            random[a][b][pair as usize] += 1.0;
+            random[b][a][pair as usize] += 1.0;
+        }
+        Self {
+            nodes: nodes
+                .iter()
+                .map(|row| row.map(|count| count as f32))
+                .collect(),
+            edges: edges
+                .iter()
+                .map(|rows| rows.map(|row| row.map(|count| count as f32)))
+                .collect(),
+            random,
+        }
+    }
+
+    /// These counts, and `weight` times the `others`. Random pairs always count in full.
+    pub fn plus(&self, weight: f64, others: &Self) -> Self {
+        let add = |sums: &mut [f32], weight: f64, terms: &[f32]| {
+            sums.iter_mut()
+                .zip(terms)
+                .for_each(|(sum, term)| *sum += weight as f32 * term);
+        };
+        let mut sum = self.clone();
+        add(
+            sum.nodes.as_flattened_mut(),
+            weight,
+            others.nodes.as_flattened(),
+        );
+        add(
+            sum.edges.as_flattened_mut().as_flattened_mut(),
+            weight,
+            others.edges.as_flattened().as_flattened(),
+        );
+        add(
+            sum.random.as_flattened_mut().as_flattened_mut(),
+            1.0,
+            others.random.as_flattened().as_flattened(),
+        );
+        sum
+    }
+
+    /// Takes the novel edges of `copy` out, `weight` times.
+    pub fn remove(
+        &mut self,
+        graph: &Graph,
+        labels: &Labels,
+        members: &[Member],
+        copy: &Found,
+        weight: f64,
+    ) {
+        let weight = weight as f32;
+        let take = |count: &mut f32| *count = (*count - weight).max(0.0);
+        let member = |position: usize| members[copy.nodes[position] as usize];
+        let mut lost = vec![0; copy.size()];
+        for (child, e) in (1..).zip(copy.half_edges(graph)) {
+            let (parent, pair) = (copy.parents[child] as usize, labels.pairs[e]);
+            if pair != Pair::Familiar {
+                for (near, far) in [(parent, child), (child, parent)] {
+                    take(&mut self.edges[member(near).sort][pair as usize][member(far).sort]);
+                    lost[near] += 1;
+                }
+            }
+        }
+        for (position, lost) in lost.into_iter().enumerate() {
+            let Member { sort, novel, .. } = member(position);
+            take(&mut self.nodes[sort][bin(novel)]);
+            self.nodes[sort][bin(novel - lost)] += weight;
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! What is remembered of earlier windows: when each node and each pair was last seen.
+//!
+//! A node is known by a 64-bit hash of its name, so nothing depends on how a window numbers it, and
+//! nothing is left of it once it is forgotten. All work is in proportion to the window at hand.
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::Compared;
+use super::counts::{AGES, CONTACTS, Counts, KINDS, LEVELS, Labels, NEWCOMER, Pair};
+use crate::graph::{Edge, Graph, Name, Names, Node};
+use crate::random::{mix, stream};
+use crate::trees::Found;
+
+/// The rates are those of this many windows.
+const RATE_WINDOWS: usize = 14;
+/// Shared contacts are sought among this many of each node's latest.
+const RECENT: usize = 32;
+const RANDOM_PAIRS: usize = 256;
+/// A node's edges are withheld from the history this many times. Then they count as its habit.
+const STRIKES: u8 = 2;
+/// Work on fewer nodes than this is not worth sharing among threads.
+const BLOCK: usize = 1024;
+
+#[derive(Default, Clone)]
+struct Record {
+    /// The window in which the node was last active.
+    last: u32,
+    contacts: u32,
+    peak: u32,
+    /// The last bits of the hashes of its latest contacts, or 0.
+    recent: [u16; RECENT],
+}
+
+impl Record {
+    fn level(&self) -> usize {
+        CONTACTS.partition_point(|&most| most < self.contacts)
+    }
+
+    fn shares_a_contact(&self, other: &Self) -> bool {
+        let own = &self.recent[..RECENT.min(self.contacts as usize)];
+        own.iter().any(|contact| {
+            other
+                .recent
+                .iter()
+                .fold(false, |any, theirs| any | (theirs == contact))
+        })
+    }
+}
+
+pub struct History {
+    /// How many windows are kept, and how many have been learned.
+    length: u32,
+    now: u32,
+    seed: u64,
+    nodes: HashMap<u64, Record>,
+    /// The window in which each pair was last seen.
+    pairs: HashMap<u64, u32>,
+    /// How often each node has been in a finding, and in which window last.
+    strikes: HashMap<u64, (u8, u32)>,
+    /// For each window kept, the latest first: the nodes last active in it, by their contacts.
+    last_active: VecDeque<[u32; LEVELS]>,
+    /// The same for all the windows beyond the last of `AGES` together.
+    oldest: [u32; LEVELS],
+    counts: VecDeque<Counts>,
+}
+
+fn hashes(names: &Names) -> Vec<u64> {
+    let hash = |name: Name| match name {
+        Name::Number(number) => mix(number.into()),
+        Name::Text(text) => {
+            text.as_bytes()
+                .chunks(8)
+                .fold(mix(!(text.len() as u64)), |state, bytes| {
+                    mix(state
+                        ^ bytes
+                            .iter()
+                            .fold(0, |word, &byte| word << 8 | u64::from(byte)))
+                })
+        }
+    };
+    names.iter().map(hash).collect()
+}
+
+fn pair_key(a: u64, b: u64) -> u64 {
+    mix(a.min(b)) ^ a.max(b)
+}
+
+impl History {
+    /// An empty history that will keep `length` windows, which is at least 1.
+    pub fn new(length: u32, seed: u64) -> Self {
+        Self {
+            length,
+            now: 0,
+            seed,
+            nodes: HashMap::default(),
+            pairs: HashMap::default(),
+            strikes: HashMap::default(),
+            last_active: VecDeque::new(),
+            oldest: [0; LEVELS],
+            counts: VecDeque::new(),
+        }
+    }
+
+    fn is_kept(&self, window: u32) -> bool {
+        self.now - window <= self.length
+    }
+
+    /// The next window, seen against this history.
+    pub fn compare(&self, graph: &Graph, names: &Names) -> Compared {
+        let hashes = hashes(names);
+        let record = |hash: &u64| {
+            self.nodes
+                .get(hash)
+                .filter(|record| self.is_kept(record.last))
+        };
+        let records: Vec<Option<&Record>> =
+            hashes.par_iter().with_min_len(BLOCK).map(record).collect();
+        let classify = |u: Node, v: Node| {
+            let (Some(a), Some(b)) = (records[u as usize], records[v as usize]) else {
+                return Pair::Strangers;
+            };
+            match self
+                .pairs
+                .get(&pair_key(hashes[u as usize], hashes[v as usize]))
+            {
+                Some(&last) if self.is_kept(last) => Pair::Familiar,
+                _ if a.shares_a_contact(b) => Pair::SharedContact,
+                _ => Pair::Strangers,
+            }
+        };
+        let edges: Vec<Edge> = graph.edges().collect();
+        let classes: Vec<Pair> = edges
+            .par_iter()
+            .with_min_len(BLOCK)
+            .map(|&[u, v]| classify(u, v))
+            .collect();
+        let mut pairs = vec![Pair::Strangers; 2 * edges.len()];
+        let upwards = graph
+            .nodes()
+            .flat_map(|u| graph.half_edges(u).filter(move |&e| u < graph.target(e)));
+        for (e, class) in upwards.zip(classes) {
+            (pairs[e], pairs[graph.reverse()[e] as usize]) = (class, class);
+        }
+
+        let kind = |record: &Record| {
+            age_class((self.now - record.last) as usize) * LEVELS + record.level()
+        };
+        let kinds: Vec<u8> = records
+            .iter()
+            .map(|record| record.map_or(NEWCOMER, kind) as u8)
+            .collect();
+        let known: Vec<Node> = graph
+            .nodes()
+            .filter(|&node| records[node as usize].is_some())
+            .collect();
+        let random = &mut stream(self.seed, "random pairs", self.now as usize);
+        let draws = (known.len() * known.len() / 4).min(RANDOM_PAIRS.max(known.len() / 8));
+        let drawn = (0..draws).map(|_| [0; 2].map(|_| known[random.random_range(0..known.len())]));
+        let labelled = |[u, v]: Edge| ([kinds[u as usize], kinds[v as usize]], classify(u, v));
+        let labels = Labels {
+            random: drawn.filter(|[u, v]| u != v).map(labelled).collect(),
+            peaks: records
+                .iter()
+                .map(|record| record.map_or(0, |record| record.peak))
+                .collect(),
+            known: self.known(),
+            kinds,
+            pairs,
+        };
+        let past = self
+            .counts
+            .iter()
+            .fold(Counts::default(), |sum, counts| sum.plus(1.0, counts));
+        Compared::new(graph, labels, past, self.counts.len())
+    }
+
+    fn known(&self) -> [f64; KINDS] {
+        let mut known = [0.0; KINDS];
+        let recent = (1..=AGES[AGES.len() - 1]).zip(&self.last_active);
+        for (age, levels) in recent.chain([(usize::MAX, &self.oldest)]) {
+            (0..LEVELS).for_each(|level| {
+                known[age_class(age) * LEVELS + level] += f64::from(levels[level])
+            });
+        }
+        known
+    }
+
+    /// Adds the window that `compared` is of, without the edges of the `findings` in it.
+    pub fn learn(
+        &mut self,
+        graph: &Graph,
+        names: &Names,
+        compared: &Compared,
+        findings: &[&Found],
+    ) {
+        let hashes = hashes(names);
+        let withheld = self.withheld(&hashes, findings);
+        if withheld.is_empty() {
+            return self.add(graph, &hashes, compared, |_| true);
+        }
+        let others: Vec<Edge> = graph
+            .edges()
+            .filter(|edge| !withheld.contains(edge))
+            .collect();
+        let rest = Graph::from_edges(graph.node_count(), &others);
+        self.add(&rest, &hashes, &self.compare(&rest, names), |node| {
+            rest.degree(node) > 0
+        });
+    }
+
+    /// The edges of `findings` that are not yet a habit of either end. Their nodes get a strike.
+    fn withheld(&mut self, hashes: &[u64], findings: &[&Found]) -> HashSet<Edge> {
+        let strikes = |node: Node| {
+            let strikes = self.strikes.get(&hashes[node as usize]);
+            strikes
+                .filter(|strikes| self.is_kept(strikes.1))
+                .map_or(0, |strikes| strikes.0)
+        };
+        let edges = findings.iter().flat_map(|finding| finding.edges());
+        let fresh = edges.filter(|edge| edge.iter().all(|&end| strikes(end) < STRIKES));
+        let withheld = fresh.map(|[u, v]| [u.min(v), u.max(v)]).collect();
+        let nodes = findings.iter().flat_map(|finding| &finding.nodes);
+        let struck = nodes.map(|&node| {
+            (
+                hashes[node as usize],
+                (STRIKES.min(strikes(node) + 1), self.now),
+            )
+        });
+        let struck: Vec<_> = struck.collect();
+        self.strikes.extend(struck);
+        withheld
+    }
+
+    fn add(
+        &mut self,
+        graph: &Graph,
+        hashes: &[u64],
+        compared: &Compared,
+        is_active: impl Fn(Node) -> bool,
+    ) {
+        let (now, last_age) = (self.now, AGES[AGES.len() - 1]);
+        let mut active = [0; LEVELS];
+        for node in graph.nodes().filter(|&node| is_active(node)) {
+            let record = self.nodes.entry(hashes[node as usize]).or_default();
+            if usize::from(compared.labels.kinds[node as usize]) == NEWCOMER {
+                *record = Record::default();
+            } else {
+                let age = (now - record.last) as usize;
+                self.last_active[age - 1][record.level()] -= 1;
+                self.oldest[record.level()] -= u32::from(age > last_age);
+            }
+            for e in graph
+                .half_edges(node)
+                .filter(|&e| compared.labels.pairs[e] != Pair::Familiar)
+            {
+                record.recent[record.contacts as usize % RECENT] =
+                    (hashes[graph.target(e) as usize] as u16).max(1);
+                record.contacts = record.contacts.saturating_add(1);
+            }
+            record.peak = record
+                .peak
+                .max(compared.members[node as usize].novel as u32);
+            record.last = now;
+            active[record.level()] += 1;
+        }
+        let keys = graph
+            .edges()
+            .map(|[u, v]| pair_key(hashes[u as usize], hashes[v as usize]));
+        self.pairs.extend(keys.map(|key| (key, now)));
+        // In the first window everything is new, which says nothing of the usual rates.
+        if now > 0 {
+            self.counts.push_front(compared.present.clone());
+            self.counts.truncate(RATE_WINDOWS.min(self.length as usize));
+        }
+        self.last_active.push_front(active);
+        self.grow_older();
+    }
+
+    fn grow_older(&mut self) {
+        self.now += 1;
+        if let Some(levels) = self.last_active.get(AGES[AGES.len() - 1]) {
+            (0..LEVELS).for_each(|level| self.oldest[level] += levels[level]);
+        }
+        if self.last_active.len() > self.length as usize
+            && let Some(levels) = self.last_active.pop_back()
+            && self.last_active.len() >= AGES[AGES.len() - 1]
+        {
+            (0..LEVELS).for_each(|level| self.oldest[level] -= levels[level]);
+        }
+        // What is too old is ignored at once, and cleared away now and then.
+        if self.now > self.length && self.now.is_multiple_of(self.length.div_ceil(4)) {
+            let first = self.now - self.length;
+            self.nodes.retain(|_, record| record.last >= first);
+            self.pairs.retain(|_, last| *last >= first);
+            self.strikes.retain(|_, strikes| strikes.1 >= first);
+        }
+    }
+}
+
+fn age_class(age: usize) -> usize {
+    AGES.partition_point(|&most| most < age)
+}

@@ -1,0 +1,153 @@
+//! The null that compares a window of a log with the windows before it.
+//!
+//! A plant joins random nodes. Most of those have been quiet for long, and hardly any two of them
+//! have met or share a contact. The weight of an embedding is the chance that a plant looks like
+//! it, over the number of embeddings that do so at the rates of the last windows.
+
+mod counts;
+mod memory;
+mod rates;
+mod simulate;
+mod stars;
+
+use foldhash::{HashMap, HashMapExt};
+
+use self::counts::{Counts, Labels, Member, Pair};
+pub use self::memory::History;
+use self::rates::Rates;
+use super::{LARGE_PLANT, Model, Prior, Star, Weights};
+use crate::graph::{Graph, Node};
+use crate::sample::Placement;
+use crate::trees::Found;
+use crate::{Result, Stop};
+
+/// How much this window counts beside each earlier one, so that the rates follow a sudden change.
+const PRESENT: f64 = 2.0;
+/// How much a copy counts towards the rates that it is judged by.
+const OWN: f64 = 0.1;
+
+/// One window, seen against its history.
+pub struct Compared {
+    labels: Labels,
+    members: Vec<Member>,
+    present: Counts,
+    /// The familiar half-edges of the window, and the novel ones.
+    volume: [usize; 2],
+    /// The sum over the last windows, and their number.
+    past: Counts,
+    windows: usize,
+}
+
+impl Compared {
+    fn new(graph: &Graph, labels: Labels, past: Counts, windows: usize) -> Self {
+        let members: Vec<Member> = graph
+            .nodes()
+            .map(|node| labels.member(graph, node))
+            .collect();
+        let novel = members.iter().map(|member| member.novel).sum();
+        Self {
+            volume: [2 * graph.edge_count() - novel, novel],
+            present: Counts::of(graph, &labels, &members),
+            labels,
+            members,
+            past,
+            windows,
+        }
+    }
+
+    /// The rates for a search that knows no copy, and so must allow for a plant anywhere.
+    fn blind_rates(&self) -> Rates<'_> {
+        let share = (1.0 - self.windows as f64 / 3.0).max(OWN);
+        Rates::new(self, self.past.plus(share, &self.present))
+    }
+
+    /// The rates if `copy` is planted, of which the share `own` still counts.
+    fn rates_without(&self, graph: &Graph, copy: &Found, own: f64) -> Rates<'_> {
+        let mut pooled = self.past.plus(PRESENT, &self.present);
+        pooled.remove(
+            graph,
+            &self.labels,
+            &self.members,
+            copy,
+            PRESENT * (1.0 - own),
+        );
+        Rates::new(self, pooled)
+    }
+}
+
+impl Model for Compared {
+    fn prior(&self, _: &Graph) -> Prior {
+        Prior {
+            placements: &[(Placement::Uniform, 1.0)],
+            size: 15.0,
+            guesses: &[LARGE_PLANT],
+        }
+    }
+
+    fn weights(
+        &self,
+        graph: &Graph,
+        _: Placement,
+        meetings: &[usize],
+        copy: &Found,
+        _: f64,
+    ) -> Weights {
+        let rates = match copy.size() {
+            0 => self.blind_rates(),
+            _ => self.rates_without(graph, copy, OWN),
+        };
+        let most = meetings.iter().copied().max().unwrap_or(0);
+        let (mut rows, mut factors) = (HashMap::new(), Vec::new());
+        let class_of = |member: &Member| {
+            *rows.entry((member.sort, member.novel)).or_insert_with(|| {
+                let mut row = vec![f32::NEG_INFINITY; most + 1];
+                meetings
+                    .iter()
+                    .for_each(|&meeting| row[meeting] = rates.node(member, meeting) as f32);
+                factors.push(row);
+                factors.len() as u32 - 1
+            })
+        };
+        let classes = self.members.iter().map(class_of).collect();
+        // A node's factor supposes that a copy takes its novel edges, so a familiar one gives some back.
+        let refund = |member: &Member| match member.novel {
+            0 => 0.0,
+            1 => (rates.node(member, 0) - rates.node(member, 1)).min(0.0) / 2.0,
+            _ => (rates.node(member, 1) - rates.node(member, 2)).min(0.0),
+        };
+        let refunds: Vec<f64> = self.members.iter().map(refund).collect();
+        let weight = |node: Node, e: usize| {
+            let refund = match self.labels.pairs[e] {
+                Pair::Familiar => refunds[node as usize] + refunds[graph.target(e) as usize],
+                _ => 0.0,
+            };
+            (rates.edge(graph, node, e) + refund) as f32
+        };
+        let edges_at = |node: Node| graph.half_edges(node).map(move |e| weight(node, e));
+        Weights::Classed {
+            edges: graph.nodes().flat_map(edges_at).collect(),
+            classes,
+            factors,
+        }
+    }
+
+    fn rescore(&self, graph: &Graph, _: Placement, copy: &Found) -> Vec<f64> {
+        let rates = self.rates_without(graph, copy, OWN);
+        let (mut scores, mut planted) = (vec![0.0; copy.size()], vec![0; copy.size()]);
+        for (child, e) in (1..).zip(copy.half_edges(graph)) {
+            let parent = copy.parents[child] as usize;
+            scores[child] = rates.edge(graph, copy.nodes[parent], e);
+            for end in [parent, child] {
+                planted[end] += usize::from(self.labels.pairs[e] != Pair::Familiar);
+            }
+        }
+        for ((score, &node), planted) in scores.iter_mut().zip(&copy.nodes).zip(planted) {
+            *score += rates.node(&self.members[node as usize], planted);
+        }
+        scores
+    }
+
+    fn star(&self, graph: &Graph, size: Option<usize>, _: u64, _: &Stop) -> Result<Option<Star>> {
+        Ok(self.strongest_star(graph, size))
+    }
+}

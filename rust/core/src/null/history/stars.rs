@@ -1,0 +1,142 @@
+//! The likelihood ratio for a star: a node with more novel edges than its sort has, to random nodes.
+
+use super::Compared;
+use super::counts::Pair;
+use super::rates::Rates;
+use crate::graph::{Graph, Node};
+use crate::null::{Model, Star};
+use crate::select::first_by;
+use crate::trees::Found;
+
+const FEWEST_LEAVES: usize = 3;
+/// How many centres are judged by rates without them.
+const RESCORED: usize = 3;
+/// The shares of a centre's novel edges that may be planted, each with its chance.
+const SHARES: [(f64, f64); 5] = [
+    (1.0, 0.4),
+    (0.9, 0.15),
+    (0.75, 0.15),
+    (0.5, 0.15),
+    (0.25, 0.15),
+];
+/// A node may have this many times the novel edges that it once had, as a mailing list does.
+const USUAL_GROWTH: usize = 2;
+/// The leaves of one hub are not independent, so their evidence grows as a logarithm beyond this.
+const LEAF_EVIDENCE: f64 = 4.0;
+
+impl Compared {
+    pub(super) fn strongest_star(&self, graph: &Graph, size: Option<usize>) -> Option<Star> {
+        let rates = self.blind_rates();
+        let is_candidate = |&node: &Node| {
+            graph.degree(node) >= size.map_or(FEWEST_LEAVES, |size| size - 1)
+                && self.members[node as usize].novel >= size.map_or(FEWEST_LEAVES, |_| 1)
+        };
+        let rough = graph
+            .nodes()
+            .filter(is_candidate)
+            .map(|node| (self.weigh(graph, &rates, node, size).0, node));
+        let best = first_by(rough, RESCORED, |a, b| {
+            b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+        });
+        let stars = best
+            .into_iter()
+            .map(|(_, centre)| self.star_at(graph, centre, size));
+        stars.max_by(|a, b| a.ln_ratio.total_cmp(&b.ln_ratio))
+    }
+
+    fn novel_edges(&self, graph: &Graph, node: Node) -> impl Iterator<Item = usize> {
+        graph
+            .half_edges(node)
+            .filter(|&e| self.labels.pairs[e] != Pair::Familiar)
+    }
+
+    /// For each novel edge of `centre`, how much likelier its like is in a plant than by nature.
+    fn leaf_ratios(&self, graph: &Graph, rates: &Rates, centre: Node) -> Vec<f64> {
+        let novel = self.members[centre as usize].novel as f64;
+        let ratio = |e: usize| {
+            let leaf = &self.members[graph.target(e) as usize];
+            novel * (rates.edge(graph, centre, e) + rates.node(leaf, 1)).exp()
+        };
+        self.novel_edges(graph, centre).map(ratio).collect()
+    }
+
+    /// The log ratio for a star at `centre`, and the likeliest share of its novel edges to be planted.
+    fn weigh(&self, graph: &Graph, rates: &Rates, centre: Node, size: Option<usize>) -> (f64, f64) {
+        let member = &self.members[centre as usize];
+        let (novel, prior) = (member.novel as f64, self.prior(graph));
+        let ratios = self.leaf_ratios(graph, rates, centre);
+        // In a lone earlier window every edge was novel, and those that came back were no broadcast.
+        let steady = if self.windows == 0 {
+            member.familiar
+        } else {
+            0
+        };
+        let peak = (self.labels.peaks[centre as usize] as usize).saturating_sub(steady);
+        let is_usual = member.novel <= USUAL_GROWTH * peak;
+        let ln_ratio = |share: f64| {
+            let mut landing = rates.landing(member, (share * novel).round() as usize);
+            let leaves: f64 = ratios
+                .iter()
+                .map(|ratio| (share * ratio + 1.0 - share).ln())
+                .sum();
+            let mut leaves = LEAF_EVIDENCE * (leaves / LEAF_EVIDENCE).asinh();
+            if is_usual {
+                (landing, leaves) = (landing.min(rates.landing(member, 0)), leaves.min(0.0));
+            }
+            landing + leaves
+        };
+        if let Some(size) = size {
+            let share = ((size - 1) as f64 / novel).min(1.0);
+            return (ln_ratio(share), share);
+        }
+        let mixed = SHARES.map(|(share, chance)| {
+            let size = (share * novel).round() as usize + 1;
+            let prior = chance / SHARES[0].1 * prior.size_density(size) / size as f64;
+            (
+                if size > FEWEST_LEAVES {
+                    ln_ratio(share) + prior.ln()
+                } else {
+                    f64::NEG_INFINITY
+                },
+                share,
+            )
+        });
+        mixed
+            .into_iter()
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .expect("there are shares")
+    }
+
+    fn star_at(&self, graph: &Graph, centre: Node, size: Option<usize>) -> Star {
+        let star = |leaves: &mut dyn Iterator<Item = Node>| {
+            Found::level_by_level(std::iter::once(centre).chain(leaves).collect(), usize::MAX)
+        };
+        let novel = || self.novel_edges(graph, centre).map(|e| graph.target(e));
+        let rates = self.rates_without(graph, &star(&mut novel()), 0.0);
+        let (ln_ratio, share) = self.weigh(graph, &rates, centre, size);
+        // Even where all seem planted, the centre may have an edge of its own.
+        let odds =
+            share / (1.0 - share).max(0.5 / (self.members[centre as usize].novel as f64 + 5.0));
+        let chances = self
+            .leaf_ratios(graph, &rates, centre)
+            .into_iter()
+            .map(|ratio| 1.0 - 1.0 / (1.0 + odds * ratio));
+        let mut leaves: Vec<(Node, f64)> = novel().zip(chances).collect();
+        leaves.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let count = size.map_or((share * leaves.len() as f64).round() as usize, |size| {
+            size - 1
+        });
+        let familiar = graph
+            .half_edges(centre)
+            .filter(|&e| self.labels.pairs[e] == Pair::Familiar);
+        let ranked = leaves
+            .iter()
+            .map(|leaf| leaf.0)
+            .chain(familiar.map(|e| graph.target(e)));
+        Star {
+            ln_ratio,
+            copy: star(&mut ranked.take(count)),
+            leaves,
+        }
+    }
+}
