@@ -17,6 +17,7 @@ COMMANDS = {
     "scan": "Test each window of a log against the windows before it.",
     "info": "Show how a file is read, its sizes and which null fits.",
     "plant": "Add a shape to a network.",
+    "power": "Measure how large a plant must be to be found.",
     "sample": "Draw a graph from a model.",
     "threshold": "Calculate what can be detected in a random graph.",
     "count": "Count the copies of a shape, cycles, or decorated cycles.",
@@ -45,6 +46,10 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["words"] = ["treefind", *args]
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         if not sys.stdout:

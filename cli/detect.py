@@ -10,14 +10,16 @@ from click.core import ParameterSource
 from treefind import detection
 from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
-from treefind.results import Detection, ShapeTest
-from treefind.text import counted, printable
+from treefind.results import Detection
+from treefind.text import counted, p_value_text, printable
+from treefind.wording import table_of_tests
 from treefind.writing.exports import Located
-from treefind.writing.files import check_output, output_format
+from treefind.writing.files import check_saved, output_format
 
-_VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
 _FINDINGS = {"connected": "A large tree", "communities": "A split into communities"}
-_OUTPUT_FLAGS = ("output", "exit_code", "quiet")
+_OUTPUT_FLAGS = ("output", "plot", "report", "exit_code", "quiet")
+_POWER_FLAGS = ("shape", "arity", "pattern", "null", "mean_degree", "alpha", "method")
+_MODEL_FLAGS = ("epsilon", "mu", "rho")
 
 
 @click.command()
@@ -28,6 +30,8 @@ def detect(
     as_json: bool,
     names_only: bool,
     output: str | None,
+    plot: str | None,
+    report: str | None,
     exit_code: bool,
     quiet: bool,
     **search: Any,
@@ -41,37 +45,31 @@ def detect(
       treefind detect a.edges b.edges --layers --method walks --epsilon 0.5 --epsilon 0.4
     """
     rendering.check_one_format(as_json, names_only, output)
-    check_output(output, filter(None, [*inputs.paths, search["pattern"], *search["baseline"]]))
+    check_saved(output, plot, report, [*inputs.paths, search["pattern"], *search["baseline"]])
     search["baseline"] = inputs.read_baseline(search["baseline"], search["threads"])
-    report = detection.detect(inputs.read(threads=search["threads"], quiet=quiet), **search)
+    verdict = detection.detect(inputs.read(threads=search["threads"], quiet=quiet), **search)
+    rendering.save_views(verdict, plot, report)
     shown: Located | list[str]
     if as_json:
-        shown = rendering.json_line(report)
+        shown = rendering.json_line(verdict)
     elif names_only:
-        found = () if report.strongest is None else report.tests[report.strongest].nodes
+        found = () if verdict.strongest is None else verdict.tests[verdict.strongest].nodes
         shown = rendering.name_lines(found, output)
     else:
-        shown = report if output_format(output) else _text(report, inputs)
-    rendering.emit_verdict(shown, output, report.detected if exit_code else False)
+        shown = verdict if output_format(output) else _text(verdict, inputs)
+    rendering.emit_verdict(shown, output, verdict.detected if exit_code else False)
 
 
 def _text(report: Detection, inputs: Inputs) -> list[str]:
-    header = ["shape", "verdict", "p-value", "size", "note"]
+    header, rows = table_of_tests(report)
     return [
         f"Graph: {counted(report.graph.nodes, 'node')}, {counted(report.graph.edges, 'edge')}",
         f"Null: {report.null} ({report.null_reason})",
         "",
-        *rendering.table([header, *map(_row, report.tests)]),
+        *rendering.table([header, *rows]),
         "",
         *_verdict(report, inputs),
     ]
-
-
-def _row(test: ShapeTest) -> list[str]:
-    verdict, note = _VERDICTS[test.detected], test.note.removeprefix("undecided: ")
-    size = "-" if test.size is None else f"{test.size:,}"
-    verdict = verdict if note == test.note else "undecided"
-    return [test.label, verdict, rendering.p_value(test.p_value), size, note]
 
 
 def _verdict(report: Detection, inputs: Inputs) -> list[str]:
@@ -79,8 +77,7 @@ def _verdict(report: Detection, inputs: Inputs) -> list[str]:
         test = report.tests[report.strongest]
         what = _FINDINGS.get(test.shape, f"A {test.label}")
         return [
-            f"{what} is detected at level {report.alpha:g} "
-            f"(p-value {rendering.p_value(test.p_value)}).",
+            f"{what} is detected at level {report.alpha:g} (p-value {p_value_text(test.p_value)}).",
             f"To list its nodes: treefind reconstruct {_arguments(_OUTPUT_FLAGS)}",
         ]
     if report.detected is None:
@@ -88,18 +85,24 @@ def _verdict(report: Detection, inputs: Inputs) -> list[str]:
             "Nothing could be tested, so nothing is ruled out.",
             f"To see what the graph is like: treefind info {_arguments(only=inputs.options)}",
         ]
-    if report.tests[0].shape == "communities":
-        return [
-            f"Nothing is detected at level {report.alpha:g}.",
-            "To see whether the model allows it: treefind threshold communities --help",
-        ]
     untested = [test.label for test in report.tests if test.detected is None]
-    return [
+    lines = [
         f"Nothing is detected at level {report.alpha:g}"
         + (f"; not ruled out: {', '.join(untested)}." if untested else "."),
-        f"To see whether a plant would be: treefind plant {_arguments(only=inputs.options)} "
-        f"--shape path --size {max(min(40, report.graph.nodes // 2), 2)} | treefind detect -",
+        f"To see what would have been: treefind power {_power_arguments(inputs)}",
     ]
+    if not click.get_current_context().params["shape"] and report.tests[0].shape != "communities":
+        reading = _arguments(only=inputs.options)
+        lines.append(f"To look for communities: treefind detect {reading} --shape communities")
+    return lines
+
+
+def _power_arguments(inputs: Inputs) -> str:
+    """Those that make `power` run this same test, at whatever size it plants."""
+    given = click.get_current_context().params
+    words = _arguments(only=[*inputs.options, *_POWER_FLAGS, *_MODEL_FLAGS])
+    words += " --shape tree" * (given["height"] is not None and not given["shape"])
+    return words + " --known-size" * (given["size"] is not None or given["height"] is not None)
 
 
 def _arguments(without: Collection[str] = (), only: Collection[str] | None = None) -> str:

@@ -69,7 +69,7 @@ _FLAGS = [
 ]
 
 
-def input_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def input_options(command: Callable[..., Any], required: bool = True) -> Callable[..., Any]:
     """Give a command FILE... and the reading flags, together as its parameter `inputs`."""
 
     @functools.wraps(command)
@@ -79,4 +79,8 @@ def input_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     for flag in reversed(_FLAGS):
         flag(gathered)
-    return click.argument("files", metavar="FILE...", nargs=-1, required=True)(gathered)
+    metavar = "FILE..." if required else "[FILE...]"
+    return click.argument("files", metavar=metavar, nargs=-1, required=required)(gathered)
+
+
+optional_inputs = functools.partial(input_options, required=False)

@@ -8,7 +8,9 @@ import click
 from treefind import community_options
 from treefind.nulls.protocol import METHODS
 from treefind.progress import hiding_progress
-from treefind.shapes import KINDS
+from treefind.shapes import KINDS, PLACEMENTS
+
+NULLS = ("auto", "er", "fitted", "history")
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -59,6 +61,15 @@ quiet = click.option(
 )
 scheduler = click.option(
     "--scheduler", "executor", metavar="ADDRESS", help="Run the replicates on this Dask cluster."
+)
+plot = click.option("--plot", metavar="FILE", help="Draw the result: .png, .svg or .pdf.")
+report = click.option("--report", metavar="FILE.html", help="Write a page on the result.")
+placement = click.option(
+    "--placement",
+    type=_choice(*PLACEMENTS),
+    default="uniform",
+    show_default=True,
+    help="Draw the nodes uniformly, or in proportion to their degree.",
 )
 truth = click.option(
     "--truth", metavar="FILE", help="Save the planted nodes, one on each line; .json adds edges."
@@ -116,21 +127,32 @@ one_shape = together(
     pattern,
 )
 
+shapes = click.option(
+    "--shape",
+    type=_choice(*KINDS, community_options.SHAPE),
+    multiple=True,
+    help="What to look for; connected is any large tree. Repeatable.  "
+    "[default: all trees, or with layers communities]",
+)
+
+method = click.option(
+    "--method",
+    type=_choice(*METHODS, *community_options.METHODS),
+    default="auto",
+    show_default=True,
+    help="paper takes the paper's own tests and estimators for trees. Communities need cycles "
+    "or paths (cycles test, paths give the groups), or walks.",
+)
+
 search = together(
-    click.option(
-        "--shape",
-        type=_choice(*KINDS, community_options.SHAPE),
-        multiple=True,
-        help="What to look for; connected is any large tree. Repeatable.  "
-        "[default: all trees, or with layers communities]",
-    ),
+    shapes,
     size,
     arity,
     height,
     pattern,
     click.option(
         "--null",
-        type=_choice("auto", "er", "fitted", "history"),
+        type=_choice(*NULLS),
         default="auto",
         show_default=True,
         help="Compare with a random graph, or with a model fitted to this one.",
@@ -138,14 +160,7 @@ search = together(
     baseline,
     known_degrees,
     alpha,
-    click.option(
-        "--method",
-        type=_choice(*METHODS, *community_options.METHODS),
-        default="auto",
-        show_default=True,
-        help="paper takes the paper's own tests and estimators for trees. Communities need cycles "
-        "or paths (cycles test, paths give the groups), or walks.",
-    ),
+    method,
     signals,
     click.option(
         "--length",
@@ -163,6 +178,8 @@ search = together(
     as_json,
     click.option("--names-only", is_flag=True, help="Print only the names of the nodes found."),
     output,
+    plot,
+    report,
     click.option(
         "--exit-code", is_flag=True, help="Exit with 1 on a finding, 3 if nothing could be tested."
     ),

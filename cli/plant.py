@@ -14,13 +14,7 @@ from treefind.writing.graphs import write_graph
 
 @click.command()
 @options.one_shape
-@click.option(
-    "--placement",
-    type=click.Choice(sampling.PLACEMENTS, case_sensitive=False),
-    default="uniform",
-    show_default=True,
-    help="Draw the nodes uniformly, or in proportion to their degree.",
-)
+@options.placement
 @options.running
 @options.truth
 @options.output

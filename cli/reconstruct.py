@@ -11,9 +11,9 @@ from treefind.community_options import ROUNDINGS
 from treefind.community_results import Communities
 from treefind.results import Reconstruction
 from treefind.shapes import label
-from treefind.text import counted
+from treefind.text import counted, p_value_text
 from treefind.writing.exports import Located
-from treefind.writing.files import check_output
+from treefind.writing.files import check_saved
 
 
 @click.command()
@@ -30,6 +30,8 @@ def reconstruct(
     as_json: bool,
     names_only: bool,
     output: str | None,
+    plot: str | None,
+    report: str | None,
     exit_code: bool,
     quiet: bool,
     **search: Any,
@@ -47,7 +49,7 @@ def reconstruct(
       treefind reconstruct a.edges --covariates y.csv --method walks --epsilon 0.5 --mu 1
     """
     rendering.check_one_format(as_json, names_only, output)
-    check_output(output, filter(None, [*inputs.paths, search["pattern"], *search["baseline"]]))
+    check_saved(output, plot, report, [*inputs.paths, search["pattern"], *search["baseline"]])
     search["baseline"] = inputs.read_baseline(search["baseline"], search["threads"])
     found = detection.reconstruct(inputs.read(threads=search["threads"], quiet=quiet), **search)
     shown: Located | list[str]
@@ -57,6 +59,7 @@ def reconstruct(
         shown = rendering.name_lines(found.names, output)
     else:
         shown = found
+    rendering.save_views(found, plot, report)
     rendering.note(_summary(found), quiet)
     rendering.note(found.note, quiet)
     rendering.emit_verdict(shown, output, found.detected if exit_code else False)
@@ -66,14 +69,12 @@ def _summary(found: Reconstruction | Communities) -> str:
     if found.shape is None or not found.nodes:
         return ""
     if isinstance(found, Communities):
-        tested = (
-            f"detected under the {found.null} null (p-value {rendering.p_value(found.p_value)})"
-        )
+        tested = f"detected under the {found.null} null (p-value {p_value_text(found.p_value)})"
         how = f"{'walks' if found.method == 'walks' else 'paths'} of length {found.length}"
         return f"{found.groups} groups from {how}, {tested if found.detected else 'not tested'}"
     name = "large tree" if found.shape == "connected" else label(found.shape, found.arity)
     verdict = "detected" if found.detected else "assumed, not detected"
     return (
         f"{name} of {counted(found.size, 'node')}, {verdict} "
-        f"under the {found.null} null (p-value {rendering.p_value(found.p_value)})"
+        f"under the {found.null} null (p-value {p_value_text(found.p_value)})"
     )

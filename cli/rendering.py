@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import shlex
 from collections.abc import Iterable, Sequence
 
 import click
 
 from treefind.records import Result
 from treefind.text import printable
-from treefind.writing.exports import Located
+from treefind.writing.exports import Located, Pictured, Reported
 from treefind.writing.files import output_format, write_lines
 from treefind.writing.tables import csv_cell
 
@@ -38,10 +39,12 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
-def p_value(value: float | None) -> str:
-    if value is None:
-        return "-"
-    return "<1e-300" if value < 1e-300 else f"{value:.2g}"
+def save_views(result: Pictured, plot: str | None, report: str | None = None) -> None:
+    """Write the files of --plot and --report."""
+    if plot:
+        result.plot(plot)
+    if report and isinstance(result, Reported):
+        result.report(report, shlex.join(click.get_current_context().meta["words"]))
 
 
 def set_exit_code(verdict: bool | None) -> None:

@@ -13,7 +13,7 @@ from treefind.errors import ParameterError
 from treefind.reading.logs import NOT_FOR_LOGS
 from treefind.scanning import Scan, Window
 from treefind.shapes import KINDS
-from treefind.text import counted, printable
+from treefind.text import counted, p_value_text, printable
 from treefind.writing.files import check_output, output_format, writing
 
 _VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
@@ -159,7 +159,7 @@ def _text(window: Window) -> list[str]:
         names = " ".join(best.nodes[:_NAMED]) + (" ..." if len(best.nodes) > _NAMED else "")
         found = f"{best.label} of {len(best.nodes):,}: {printable(names)}"
     sizes = f"{window.graph.nodes:,}", f"{window.graph.edges:,}"
-    verdict = _VERDICTS[window.detected], rendering.p_value(window.p_value)
+    verdict = _VERDICTS[window.detected], p_value_text(window.p_value)
     return [_LAYOUT.format(window.start, window.end, *sizes, *verdict, found).rstrip()]
 
 

@@ -132,6 +132,6 @@ def test_a_plain_detect_imports_no_heavy_library(run):
     script = (
         "import sys; from treefind.cli import main;"
         "main(['detect', 'planted.txt'], standalone_mode=False);"
-        "print({'numpy', 'scipy', 'igraph'} & set(sys.modules))"
+        "print({'numpy', 'scipy', 'igraph', 'matplotlib', 'rich', 'distributed'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")

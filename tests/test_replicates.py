@@ -8,6 +8,7 @@ import pty
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -16,6 +17,7 @@ from threading import Event
 
 import pytest
 from click.testing import CliRunner
+from cluster import running_cluster
 from distributed import Client
 
 import treefind as tf
@@ -71,6 +73,25 @@ def test_a_cluster_is_sent_the_shared_data_once(cluster):
         assert next(outcomes) == 50_000
     assert len(sizes) > 1
     assert sum(size > 100_000 for size in sizes) == 1
+
+
+def test_a_graph_unpickles_from_a_buffer_at_an_odd_address():
+    graph, buffers = tf.Graph([("a", "b"), ("b", "c")]), []
+    pickled = pickle.dumps(graph, 5, buffer_callback=buffers.append)
+    [shifted] = [memoryview(b"." + bytes(buffer))[1:] for buffer in buffers]
+    assert pickle.loads(pickled, buffers=[shifted]) == graph
+
+
+def test_a_scheduler_that_dies_is_named(tmp_path):
+    def outlive(own):
+        with using_executor(own.address), replicating(time.sleep) as replicates:
+            replicates.submit(0).result()
+            running = replicates.submit(60)
+            own.scheduler.kill()
+            running.result(60)
+
+    with running_cluster(tmp_path, 1) as own, pytest.raises(tf.ParameterError, match="was lost"):
+        outlive(own)
 
 
 def test_a_scheduler_that_is_not_there_gets_one_line(faint, monkeypatch):

@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from treefind.scanning import Window as Window
     from treefind.scanning import scan as scan
     from treefind.scoring import overlap as overlap
+    from treefind.sweeps.power import power as power
+    from treefind.sweeps.results import Power as Power
     from treefind.thresholds import threshold_path as threshold_path
     from treefind.thresholds import threshold_star as threshold_star
     from treefind.thresholds import threshold_tree as threshold_tree
@@ -62,6 +64,8 @@ _EXPORTS = {
     "sampling": ["Planted", "Truth", "plant", "sample_planted"],
     "scanning": ["Scan", "Window", "scan"],
     "scoring": ["overlap"],
+    "sweeps.power": ["power"],
+    "sweeps.results": ["Power"],
     "thresholds": ["threshold_path", "threshold_star", "threshold_tree"],
     "writing.graphs": ["write_graph"],
 }

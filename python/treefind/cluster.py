@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import operator
-import pickle
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
@@ -19,8 +17,10 @@ _WORKER_SECONDS = 60
 
 
 @contextmanager
-def on_cluster(cluster: Any, job: bytes) -> Iterator[Callable[[Any], Future[Any]]]:
-    """What submits a task of the pickled `job` to an address, a client or its executor."""
+def on_cluster(
+    cluster: Any, run: Callable[[bytes, Any], Any], job: bytes
+) -> Iterator[Callable[[Any], Future[Any]]]:
+    """What submits `run(job, task)` to an address, a client or its executor."""
     require_extra("cluster")
     from distributed import KilledWorker
 
@@ -31,10 +31,10 @@ def on_cluster(cluster: Any, job: bytes) -> Iterator[Callable[[Any], Future[Any]
         # Scattered data is lost with its workers. As a task, the scheduler keeps it.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            shared = client.submit(pickle.loads, job, pure=False)
+            shared = client.submit(bytes, job, pure=False)
         executor = client.get_executor(pure=False) if cluster is client else cluster
         try:
-            yield partial(executor.submit, operator.call, shared)
+            yield partial(executor.submit, run, shared)
         except KilledWorker:
             raise ParameterError(
                 "several workers in turn died on the same replicate: give them more memory"

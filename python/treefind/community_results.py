@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from treefind.records import Result
-from treefind.results import ShapeTest
-from treefind.writing.exports import Located, Marks
+from treefind.results import Listing, ShapeTest
+from treefind.writing.exports import Marks
 from treefind.writing.tables import Table, table_of
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Communities(Result, Located):
+class Communities(Result, Listing):
     """The group of each node. Without a finding there are no rows.
 
     Where the test was skipped, `detected` and `p_value` are None.
@@ -52,6 +52,7 @@ class Communities(Result, Located):
     detected: bool | None
     p_value: float | None
     null: str
+    null_reason: str = field(repr=False)
     groups: int
     method: str
     length: int

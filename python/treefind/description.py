@@ -69,7 +69,7 @@ class Info(Result):
             counted(graph.repeats_dropped, "repeat"),
         )
         rows = [
-            *(row for reading in self.files for row in _reading_rows(reading)),
+            *(row for reading in self.files for row in reading_rows(reading)),
             ("Nodes", f"{graph.nodes:,} ({isolated})"),
             ("Edges", f"{graph.edges:,}, undirected and unweighted"),
             ("Dropped", f"{loops}, {repeats}"),
@@ -125,7 +125,7 @@ def _degrees(graph: Graph) -> Degrees:
     return Degrees(mean, float(np.median(degrees)), int(degrees.max()), isolated)
 
 
-def _reading_rows(reading: Reading) -> list[tuple[str, str]]:
+def reading_rows(reading: Reading) -> list[tuple[str, str]]:
     kind = reading.format + (f", {reading.compression}" if reading.compression else "")
     rows = [("File", reading.file), ("  Format", kind)]
     if reading.separator:

@@ -62,9 +62,12 @@ def detect(
     """
     sizes = size, arity, height, pattern
     with using_threads(threads), using_executor(executor):
-        return _trial(
+        trial = _trial(
             graph, shape, sizes, null, baseline, mean_degree, alpha, method, seed, options
-        ).detection
+        )
+        detection = trial.detection
+    locate = using_threads(threads)(partial(trial.reconstruction, True))
+    return replace(detection, _locate=locate) if detection.detected else detection
 
 
 def reconstruct(
@@ -197,6 +200,7 @@ class Trial:
             detected=detection.detected,
             p_value=detection.p_value,
             null=detection.null,
+            null_reason=detection.null_reason,
             size=0,
             arity=None,
             height=None,
@@ -221,6 +225,7 @@ class Trial:
             exact=location.posterior.exact,
             note=location.note,
             nodes=_rows(self.graph, location, size),
+            copy=named_copy(self.graph, location.found)[1],
         )
 
 

@@ -113,7 +113,7 @@ def replicating(
         if isinstance(executor, Executor) and not hasattr(executor, "_client"):
             yield Replicates(lambda task: executor.submit(_run, sent, task), _TASKS_AHEAD)
         else:
-            with on_cluster(executor, sent) as submit:
+            with on_cluster(executor, _run, sent) as submit:
                 yield Replicates(submit, _TASKS_AHEAD)
 
 

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
 from treefind.records import Result
 from treefind.shapes import label
-from treefind.writing.exports import Located, Marks
+from treefind.writing.exports import Located, Marks, Reported
 from treefind.writing.tables import Table, table_of
 
 if TYPE_CHECKING:
     from treefind import _core
+    from treefind.community_results import Communities
     from treefind.graph import Graph, Summary
+    from treefind.pictures.canvas import Picture
 
 Edges = tuple[tuple[str, str], ...]
 
@@ -51,7 +55,7 @@ class ShapeTest:
 
 
 @dataclass(frozen=True)
-class Detection(Result, Located):
+class Detection(Result, Located, Reported):
     """The verdict on a graph. It is None if nothing could be tested.
 
     `strongest` is the place in `tests` of the finding that best explains the graph.
@@ -67,6 +71,28 @@ class Detection(Result, Located):
     strongest: int | None = field(repr=False)
     tests: tuple[ShapeTest, ...]
     network: Graph = field(repr=False, compare=False)
+    _locate: Callable[[], Reconstruction | Communities] | None = field(
+        default=None, repr=False, compare=False, kw_only=True
+    )
+
+    @cached_property
+    def located(self) -> Reconstruction | Communities | None:
+        """What `reconstruct` gives, if detected. On first use, it goes on from this search."""
+        return self._locate() if self._locate else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A search does not pickle.
+        return vars(self) | {"_locate": None}
+
+    def _draw(self) -> Picture:
+        from treefind.pictures.findings import draw_detection
+
+        return draw_detection(self)
+
+    def _page(self, command: str | None) -> str:
+        from treefind.reports.findings import detection_page
+
+        return detection_page(self, command)
 
     def table(self) -> Table:
         return table_of(
@@ -77,6 +103,20 @@ class Detection(Result, Located):
         best = None if self.strongest is None else self.tests[self.strongest]
         nodes, edges = (best.nodes, best.edges) if best else ((), ())
         return {"in_copy": dict.fromkeys(nodes, True)}, edges
+
+
+class Listing(Located, Reported):
+    """What `reconstruct` returns, for trees or for communities."""
+
+    def _draw(self) -> Picture:
+        from treefind.pictures.findings import draw_reconstruction
+
+        return draw_reconstruction(cast("Reconstruction | Communities", self))
+
+    def _page(self, command: str | None) -> str:
+        from treefind.reports.findings import reconstruction_page
+
+        return reconstruction_page(cast("Reconstruction | Communities", self), command)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,16 +130,18 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Reconstruction(Result, Located):
+class Reconstruction(Result, Listing):
     """The nodes of a finding, the most probable first. Without a finding there are none.
 
-    `exact` says whether the probabilities were summed over all copies. `network` is the graph.
+    `exact` says whether the probabilities were summed over all copies. `network` is the graph,
+    and `copy` has the edges of the best verified copy, as (parent, child).
     """
 
     shape: str | None
     detected: bool | None
     p_value: float | None
     null: str
+    null_reason: str = field(repr=False)
     size: int
     arity: int | None
     height: int | None
@@ -107,6 +149,7 @@ class Reconstruction(Result, Located):
     note: str
     nodes: tuple[Row, ...] = field(repr=False)
     network: Graph = field(repr=False, compare=False)
+    copy: Edges = field(default=(), repr=False, compare=False)
 
     @property
     def names(self) -> list[str]:

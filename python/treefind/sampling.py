@@ -13,12 +13,11 @@ from treefind.inputs import GraphLike, ReadOptions, as_graph
 from treefind.parameters import check_seed, whole_number
 from treefind.records import Result
 from treefind.results import Edges, named_copy
-from treefind.shapes import Shape, one_shape
+from treefind.shapes import PLACEMENTS, Shape, one_shape
 from treefind.threads import using_threads
 from treefind.writing.exports import Located, Marks
 from treefind.writing.tables import Table
 
-PLACEMENTS = ("uniform", "degree")
 MAX_SAMPLED_EDGES = 500_000_000
 
 

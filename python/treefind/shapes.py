@@ -12,6 +12,7 @@ from treefind.inputs import GraphLike, as_graph
 from treefind.parameters import whole_number
 
 KINDS = ("path", "star", "tree", "connected")
+PLACEMENTS = ("uniform", "degree")
 DEFAULT_ARITIES = (2, 3)
 MAX_SIZE = 10_000_000
 _ARITY_NAMES = {2: "binary", 3: "ternary"}

@@ -48,3 +48,9 @@ def some(names: list[str], limit: int = 3) -> str:
     """The first few of `names`, for a message."""
     shown = ", ".join(f"{name[:40]!r}" for name in names[:limit])
     return shown + (", ..." if len(names) > limit else "")
+
+
+def p_value_text(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return "<1e-300" if value < 1e-300 else f"{value:.2g}"

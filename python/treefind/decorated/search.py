@@ -95,6 +95,7 @@ class Search:
             detected=None if test is None else test.detected,
             p_value=None if test is None else test.p_value,
             null=self.null.name,
+            null_reason=self.null.reason,
             groups=2,
             method=self.method,
             length=search.length,

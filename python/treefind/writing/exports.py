@@ -6,8 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from treefind.extras import require_extra
+from treefind.writing.files import PAGES, PICTURES, check_view, replacing
+
 if TYPE_CHECKING:
     from treefind.graph import Graph
+    from treefind.pictures.canvas import Picture
     from treefind.reading.options import PathLike
     from treefind.writing.libraries import Marked
     from treefind.writing.tables import Table
@@ -68,3 +72,40 @@ class Located(Tabular):
         from treefind.writing.results import write_result
 
         write_result(self, path, graph)
+
+
+class Pictured(ABC):
+    """A result that can be drawn."""
+
+    @abstractmethod
+    def _draw(self) -> Picture: ...
+
+    def plot(self, path: PathLike | None = None) -> Picture:
+        """The result as a matplotlib figure, which is also saved if `path` names a file.
+
+        It takes .png, .svg and .pdf, and needs the extra `plot`.
+        """
+        require_extra("plot")
+        if path is None:
+            return self._draw()
+        kind, picture = check_view(path, PICTURES, _files_read(self)), self._draw()
+        with replacing(path) as file:
+            file.write(picture.encoded(kind))
+        return picture
+
+
+class Reported(Pictured):
+    """A result that can be written as a page."""
+
+    @abstractmethod
+    def _page(self, command: str | None) -> str: ...
+
+    def report(self, path: PathLike, command: str | None = None) -> None:
+        """Save one self-contained HTML page. It shows `command` as what made the result."""
+        check_view(path, PAGES, _files_read(self))
+        with replacing(path) as file:
+            file.write(self._page(command).encode())
+
+
+def _files_read(result: object) -> list[str]:
+    return [reading.file for reading in getattr(getattr(result, "network", None), "readings", ())]

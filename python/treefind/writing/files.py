@@ -6,16 +6,18 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, BinaryIO, Literal, TypeAlias, get_args
 
 from treefind.errors import ParameterError
+from treefind.extras import require_extra
 from treefind.reading.options import PathLike
 
 Format: TypeAlias = Literal["tsv", "csv", "json", "graphml", "gml", "edgelist"]
 _FORMATS: dict[str, Format] = {f".{name}": name for name in get_args(Format)}
 _FORMATS |= {".edges": "edgelist", ".ncol": "edgelist", ".jsonl": "json"}
+PICTURES, PAGES = ("png", "svg", "pdf"), ("html", "htm")
 _UNWRITTEN = (
     ".xlsx .xls .parquet .gexf .net .mtx .lgl .sif .dot .npy .npz .zip .zst .html .png .pdf"
 )
@@ -38,6 +40,31 @@ def check_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> None
     if path is None or path == "-":
         return
     output_format(path)
+    _check_writable(path, inputs)
+
+
+def check_view(path: PathLike, kinds: Sequence[str], inputs: Iterable[PathLike] = ()) -> str:
+    """Like `check_output`, for a picture or a report. It gives the extension."""
+    kind = os.path.splitext(path)[1].lower().removeprefix(".")
+    if kind not in kinds:
+        raise ParameterError(f"cannot write {path}: its name must end in .{' or .'.join(kinds)}")
+    require_extra("plot")
+    _check_writable(path, inputs)
+    return kind
+
+
+def check_saved(
+    output: str | None, plot: str | None, report: str | None, inputs: Iterable[str | None]
+) -> None:
+    """Check the files of --output, --plot and --report."""
+    taken = [path for path in inputs if path]
+    check_output(output, taken)
+    for path, kinds in ((plot, PICTURES), (report, PAGES)):
+        if path is not None:
+            check_view(path, kinds, [*taken, output] if output else taken)
+
+
+def _check_writable(path: PathLike, inputs: Iterable[PathLike]) -> None:
     if not os.fspath(path) or os.path.isdir(path):
         raise ParameterError(f"cannot write {os.fspath(path)!r}: name a file, not a folder")
     if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
@@ -71,13 +98,8 @@ def writing(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> Iterator[
         sys.stdout.buffer.flush()
         return
     check_output(path, inputs)
-    try:
-        with replacing(path) as file, _compressing(file, path) as stream:
-            yield stream
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise ParameterError(f"cannot write {path}: {error.strerror or error}") from None
+    with replacing(path) as file, _compressing(file, path) as stream:
+        yield stream
 
 
 def write_lines(
@@ -90,6 +112,15 @@ def write_lines(
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Like `writing`, without its checks and compression."""
+    try:
+        yield from _replacing(path)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ParameterError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _replacing(path: PathLike) -> Iterator[BinaryIO]:
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device
         with open(path, "wb") as file:
             yield file

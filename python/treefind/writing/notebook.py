@@ -16,14 +16,14 @@ SHOWN_ROWS = 20
 
 def table_html(caption: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     def line(tag: str, cells: Sequence[Any]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{_text(cell)}</{tag}>" for cell in cells) + "</tr>"
+        return "<tr>" + "".join(f"<{tag}>{cell_html(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     body = "".join(line("td", row) for row in islice(rows, SHOWN_ROWS))
     more = len(rows) - SHOWN_ROWS
     footer = f"<p>and {counted(more, 'more row')}</p>" if more > 0 else ""
     # The classes keep MathJax from reading a name with $ as a formula.
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p>{_text(caption)}</p>'
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{cell_html(caption)}</p>'
         f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>{footer}</div>"
     )
 
@@ -52,5 +52,5 @@ def _plain(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _text(value: Any) -> str:
+def cell_html(value: Any) -> str:
     return escape(printable(_plain(value)))

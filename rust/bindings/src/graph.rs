@@ -12,6 +12,11 @@ pub struct Graph(pub treefind_core::Graph);
 impl Graph {
     #[new]
     fn new(py: Python<'_>, nodes: usize, edges: PyReadonlyArray2<'_, u32>) -> PyResult<Self> {
+        // Pickle's protocol 5 can hand over an array at any address.
+        let edges = match edges.as_slice() {
+            Ok(_) => edges,
+            Err(_) => edges.call_method0("copy")?.extract()?,
+        };
         let (edges, _) = edges.as_slice()?.as_chunks();
         run(py, |_| {
             Ok(Self(treefind_core::Graph::from_edges(nodes, edges)))

@@ -1,0 +1,1 @@
+"""What would have been found: sweeps of plants, in a user's graph or in a model."""

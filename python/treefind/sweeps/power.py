@@ -1,0 +1,146 @@
+"""`power`: what would have been found?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+from treefind.community_options import SHAPE, CommunityOptions, each, wants_communities
+from treefind.errors import ParameterError
+from treefind.executors import ExecutorLike, using_executor
+from treefind.graph import Graph
+from treefind.inputs import GraphLike, ReadOptions, as_graph, as_network
+from treefind.parameters import check_alpha, check_seed, whole_number
+from treefind.progress import hiding_progress
+from treefind.reading.options import PathLike, check_options
+from treefind.sweeps.experiment import Plan
+from treefind.sweeps.journal import journal_path
+from treefind.sweeps.results import Power, check_table_format
+from treefind.sweeps.running import run_plan
+from treefind.sweeps.trees import Request, plan_in_graph, plan_in_model
+from treefind.threads import using_threads
+from treefind.writing.files import check_output
+
+MAX_REPLICATES = 100_000
+
+
+def power(
+    graph: GraphLike | None = None,
+    shape: str | Iterable[str] | None = None,
+    *,
+    size: int | Iterable[int] | None = None,
+    arity: int | None = None,
+    height: int | Iterable[int] | None = None,
+    pattern: GraphLike | None = None,
+    known_size: bool = False,
+    placement: str = "uniform",
+    null: str | None = None,
+    mean_degree: float | Iterable[float] | None = None,
+    alpha: float = 0.01,
+    method: str = "auto",
+    features: int | None = None,
+    epsilon: float | Iterable[float] | None = None,
+    mu: float | None = None,
+    rho: float | None = None,
+    signal: float | Iterable[float] | None = None,
+    replicates: int = 20,
+    output: PathLike | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    executor: ExecutorLike | None = None,
+    quiet: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Power:
+    """Plant shapes of growing size in `graph`, and count how often `detect` finds them.
+
+    It searches for the smallest size that is found 80% of the time, unless `size` or `height` lists
+    the ones to measure. `detect` is told the size only under `known_size`. Without a graph, each
+    replicate draws G(`nodes`, `mean_degree`/`nodes`), or for communities the multilayer model, and
+    the `null` is by default "er" instead of "auto".
+
+    `output` saves the result, and lets an interrupted sweep resume. `quiet` hides the progress bar.
+
+    Examples
+    --------
+    >>> sweep = power(shape="star", nodes=1000, mean_degree=1)
+    >>> 8 <= sweep.smallest_detectable["star"] <= 11
+    True
+    """
+    check_alpha(alpha)
+    seed, replicates = check_seed(seed), whole_number("--replicates", replicates, 1, MAX_REPLICATES)
+    check_table_format(output)
+    null = null or ("er" if graph is None else "auto")
+    search: dict[str, Any] = {"null": null, "alpha": float(alpha), "method": method}
+    kinds = [shape] if isinstance(shape, str) else list(shape or ())
+    sizes, heights = _whole_numbers("--size", size), _whole_numbers("--height", height)
+    given = {"features": features, "mu": mu, "rho": rho, "epsilon": each(epsilon) or None}
+    given["signal"] = each(signal) or None
+    model: Any = {name: value for name, value in given.items() if value is not None}
+    with using_threads(threads), using_executor(executor), hiding_progress(quiet):
+        network = None if graph is None else as_network(graph, **options)
+        drawn = None if pattern is None else as_graph(pattern)
+        files = [reading.file for own in (network, drawn) if own for reading in own.readings]
+        for path in (output, journal_path(output)):
+            check_output(path, files)
+        nodes = network.nodes if network else _nodes_of_model(options)
+        degrees = list(map(float, each(mean_degree)))
+        described = sizes or None, arity, heights or None, drawn
+        own: CommunityOptions = model
+        if wants_communities(network or Graph([]), kinds, described, method, own):
+            _refuse(SHAPE, {"--known-size": known_size, "--placement": placement != "uniform"})
+            plan = _plan_communities(network, nodes, degrees, model, search)
+        else:
+            arity = None if arity is None else _whole_numbers("--arity", arity)[0]
+            if network and degrees:
+                search["mean_degree"] = degrees
+            request = Request(kinds, sizes, arity, heights, drawn, known_size, search)
+            if network:
+                plan = plan_in_graph(request, as_graph(network), placement, seed)
+            else:
+                _refuse("a model", {"--placement": placement != "uniform"})
+                plan = plan_in_model(request, nodes, degrees)
+        sweep = run_plan(plan, replicates, alpha, seed, journal_path(output))
+    if output is not None:
+        sweep.write(output)
+    return sweep
+
+
+def _whole_numbers(flag: str, values: int | Iterable[int] | None) -> list[int]:
+    return [whole_number(flag, value, 1, 2**31) for value in each(values)]
+
+
+def _refuse(what: str, flags: dict[str, bool]) -> None:
+    if given := [flag for flag, is_given in flags.items() if is_given]:
+        raise ParameterError(f"{given[0]} does not apply to {what}: leave it out")
+
+
+def _nodes_of_model(options: ReadOptions) -> int:
+    check_options(options)
+    if (nodes := options.get("nodes")) is None:
+        raise ParameterError("give a graph to plant in, or --nodes for a sweep of a model")
+    unset = (None, False, ())
+    others = {f"--{name.replace('_', '-')}": value not in unset for name, value in options.items()}
+    _refuse("a model, which has no file", others | {"--nodes": False})
+    return nodes
+
+
+def _plan_communities(
+    network: Graph | None,
+    nodes: int,
+    degrees: list[float],
+    model: dict[str, Any],
+    search: dict[str, Any],
+) -> Plan:
+    """Groups cannot be added to a given network, so it lends its sizes to the model."""
+    from treefind.decorated.channels import layers_of
+    from treefind.sweeps.communities import Scaled, plan_communities
+
+    note, features = "", model.get("features", getattr(network, "features", 0))
+    if network:
+        note = "the groups are drawn from the multilayer model, at the sizes of this network"
+        degrees = degrees or [2 * layer.edges / nodes for layer in layers_of(network)]
+    if not degrees and not features:
+        raise ParameterError("the model is empty: give --mean-degree for each layer, or --features")
+    signals = model.get("epsilon", []), model.get("mu"), model.get("rho")
+    scaled = Scaled.of(nodes, features, degrees, *signals)
+    return plan_communities(scaled, model.get("signal", []), search, network is None, note)

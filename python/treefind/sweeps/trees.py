@@ -1,0 +1,215 @@
+"""Plants paths, stars and trees in a user's graph or in G(n, λ/n), and looks for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, takewhile
+from typing import Any
+
+from treefind import _core
+from treefind.detection import detect
+from treefind.errors import ParameterError
+from treefind.graph import Graph
+from treefind.parameters import whole_number
+from treefind.results import Detection, Edges, ShapeTest
+from treefind.sampling import Truth, plant, sample_planted
+from treefind.scoring import overlap
+from treefind.shapes import MAX_SIZE, Shape, one_shape, requested_shapes, tree_size
+from treefind.sweeps.experiment import Outcome, Plan, Point
+from treefind.theory.limits import critical_mean_degree
+
+_STEPS = (10, 12, 14, 16, 18, 20, 25, 30, 35, 40, 50, 60, 70, 80)
+_SHARES_OF_CRITICAL = (0.2, 0.35, 0.5, 0.65, 0.8, 0.95, 1.1, 1.3, 1.6, 2)
+_LARGEST_GRID_STAR = 30
+_BYTES_PER_ITEM = 300
+
+
+@dataclass(frozen=True)
+class Request:
+    """The shapes as the user named them, and the other options of `detect` in `search`."""
+
+    kinds: list[str]
+    sizes: list[int]
+    arity: int | None
+    heights: list[int]
+    pattern: Graph | None
+    known_size: bool
+    search: dict[str, Any]
+
+    def options(self, size: int | None) -> dict[str, Any]:
+        """What `detect` is told, of a plant of this size."""
+        kinds = self.kinds or (["tree"] if self.heights else [])
+        size = size if self.known_size and self.pattern is None else None
+        named = {"shape": kinds or None, "arity": self.arity, "pattern": self.pattern}
+        return {**named, "size": size, **self.search}
+
+    def ladders(self, room: int, is_coarse: bool = False) -> list[list[Shape]]:
+        """For each kind of plant, its sizes in ascending order. `room` counts the nodes to hand."""
+        if self.pattern is not None and (self.sizes or self.heights):
+            raise ParameterError("--pattern fixes the tree: leave out --size and --height")
+        if self.sizes and self.heights:
+            raise ParameterError("--size and --height each give the sizes: give one of them")
+        kinds: dict[str, list[Shape]] = {}
+        for size, height in [(s, None) for s in self.sizes] + [(None, h) for h in self.heights]:
+            for shape in self._shapes(size, height):
+                # Of two arities that fit, the first stays.
+                if shape.arity == (own := kinds.setdefault(shape.kind, [shape]))[0].arity:
+                    own.append(shape)
+        for shape in () if kinds else self._shapes(None, None):
+            kinds.setdefault(shape.kind, [shape] if shape.size else _ladder(shape, room, is_coarse))
+        ladders = [sorted(set(own), key=lambda s: s.size or 0) for own in kinds.values() if own]
+        if not ladders or any((ladder[-1].size or 0) > room for ladder in ladders):
+            raise ParameterError(f"the plant does not fit in {room} nodes: choose a smaller one")
+        return ladders
+
+    def _shapes(self, size: int | None, height: int | None) -> list[Shape]:
+        shapes = requested_shapes(self.kinds, size, self.arity, height, self.pattern)
+        # Any large tree is planted as a path, the hardest to see.
+        return [one_shape("path", s.size) if s.kind == "connected" else s for s in shapes]
+
+    def shape_options(self, point: Point) -> dict[str, Any]:
+        """What `plant` is told."""
+        if point.shape == "pattern":
+            return {"pattern": self.pattern}
+        return {"shape": point.shape, "size": point.size, "arity": point.arity}
+
+    def identity(self) -> dict[str, Any]:
+        return {**self.options(None), "known_size": self.known_size}
+
+
+@dataclass(frozen=True)
+class _InGraph:
+    request: Request
+    graph: Graph
+    placement: str
+    before: Detection
+
+    def outcome(self, point: Point, seed: int) -> Outcome:
+        shape = self.request.shape_options(point)
+        planted = plant(self.graph, **shape, placement=self.placement, seed=seed)
+        options = self.request.options(point.size)
+        tried = sum(test.p_value is not None for test in self.before.tests)
+        if self.before.null == "fitted" and tried > 1 and self.request.pattern is None:
+            # The slow searches for other shapes are left out, but their share of alpha is not.
+            options |= {
+                "shape": point.shape,
+                "arity": point.arity,
+                "alpha": options["alpha"] / tried,
+            }
+        return _outcome(
+            detect(planted.graph, **options, seed=seed), planted.truth, self.before.tests
+        )
+
+    def identity(self) -> dict[str, Any]:
+        return {**self.request.identity(), "graph": self.graph, "placement": self.placement}
+
+
+@dataclass(frozen=True)
+class _InModel:
+    request: Request
+    nodes: int
+
+    def outcome(self, point: Point, seed: int) -> Outcome:
+        shape = self.request.shape_options(point)
+        planted = sample_planted(self.nodes, point.mean_degree or 0, **shape, seed=seed)
+        report = detect(planted.graph, **self.request.options(point.size), seed=seed)
+        return _outcome(report, planted.truth, ())
+
+    def identity(self) -> dict[str, Any]:
+        return {**self.request.identity(), "nodes": self.nodes}
+
+
+def plan_in_graph(request: Request, graph: Graph, placement: str, seed: int) -> Plan:
+    isolated = _core.degree_counts(graph.core)[0] if placement == "degree" else 0
+    ladders = request.ladders(graph.nodes - isolated)
+    before = detect(graph, **request.options(None), seed=seed)
+    note = ""
+    if shown := [test.label for test in before.tests if test.detected]:
+        note = (
+            f"the graph shows a finding without any plant ({', '.join(shown)}), so a plant counts "
+            "only where the copy found is the plant"
+        )
+    elif before.detected is None:
+        note = f"without a plant, nothing could be tested ({before.tests[0].note})"
+    return Plan(
+        _InGraph(request, graph, placement, before),
+        curves=[_curve(ladder, None) for ladder in ladders],
+        every_point=bool(request.sizes or request.heights or request.pattern),
+        nodes=graph.nodes,
+        null=before.null,
+        bytes_each=_BYTES_PER_ITEM * (graph.nodes + graph.edges),
+        note=note,
+    )
+
+
+def plan_in_model(request: Request, nodes: int, mean_degrees: Sequence[float]) -> Plan:
+    """One mean degree gets a search for the limit. Several, or by default ten, get a grid."""
+    nodes = whole_number("--nodes", nodes, 3, _core.MAX_NODES)
+    if wrong := [degree for degree in mean_degrees if not 0 < degree < nodes]:
+        raise ParameterError(f"--mean-degree must be above 0 and below {nodes}, not {wrong[0]}")
+    is_grid = len(set(mean_degrees)) != 1
+    curves = [
+        _curve(ladder, float(degree))
+        for ladder in request.ladders(nodes, is_coarse=is_grid)
+        for degree in sorted(set(mean_degrees)) or _mean_degrees(ladder[0], nodes)
+    ]
+    edges = nodes * max(curve[0].mean_degree or 0 for curve in curves) / 2
+    return Plan(
+        _InModel(request, nodes),
+        curves,
+        every_point=is_grid or bool(request.sizes or request.heights or request.pattern),
+        nodes=nodes,
+        null=request.search["null"],
+        bytes_each=_BYTES_PER_ITEM * (nodes + edges),
+    )
+
+
+def _curve(ladder: Iterable[Shape], mean_degree: float | None) -> list[Point]:
+    return [Point(shape.kind, shape.size, shape.arity, mean_degree) for shape in ladder]
+
+
+def _mean_degrees(shape: Shape, nodes: int) -> list[float]:
+    """Both sides of the critical one, in round numbers."""
+    critical = critical_mean_degree(shape.arity) if shape.arity else 1
+    degrees = (float(f"{share * critical:.2g}") for share in _SHARES_OF_CRITICAL)
+    return [degree for degree in degrees if degree < nodes]
+
+
+def _ladder(shape: Shape, room: int, is_coarse: bool) -> list[Shape]:
+    """Round sizes, up to a share of the nodes. Only a star can stand out by taking them all."""
+    most = min(room if shape.kind == "star" else room // (4 if is_coarse else 2), MAX_SIZE)
+    sizes: Iterable[int]
+    if shape.arity:
+        sizes = (tree_size(shape.arity, height) for height in count(1))
+    elif is_coarse and shape.kind == "path":
+        sizes = (step * 10**power for power in count() for step in (7, 10, 14, 20, 30, 50))
+    else:
+        sizes = [*range(3, 10), *(step * 10**power for power in range(8) for step in _STEPS)]
+        most = min(most, _LARGEST_GRID_STAR) if is_coarse else most
+    return [replace(shape, size=size) for size in takewhile(lambda size: size <= most, sizes)]
+
+
+def _outcome(report: Detection, truth: Truth, before: Sequence[ShapeTest]) -> Outcome:
+    """`before` has the tests without the plant."""
+    earlier = {test.label: test for test in before}
+    findings = [test for test in report.tests if _is_new(test, earlier.get(test.label), truth)]
+    if not findings:
+        return None
+    if (strongest := report.tests[report.strongest or 0]) not in findings:
+        return max(overlap(test, truth) for test in findings)
+    # The test for any large tree shows no copy.
+    return overlap(strongest.nodes or report.located or (), truth)
+
+
+def _is_new(test: ShapeTest, before: ShapeTest | None, truth: Truth) -> bool:
+    """Whether `test` detects the plant, and not what the graph held already."""
+    if not test.detected or before is None:
+        return bool(test.detected)
+    edges = _undirected(test.edges)
+    planted, old = (len(edges & _undirected(other.edges)) for other in (truth, before))
+    return planted > old if before.detected else planted >= old
+
+
+def _undirected(edges: Edges) -> set[frozenset[str]]:
+    return set(map(frozenset, edges))

@@ -1,0 +1,46 @@
+"""Results in words, for the terminal, the pictures and the report alike."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from treefind.shapes import label
+from treefind.text import counted, p_value_text
+from treefind.writing.tables import Table
+
+if TYPE_CHECKING:
+    from treefind.results import Detection, ShapeTest
+    from treefind.sweeps.results import Limit
+
+_VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
+
+
+def finding(shape: str, arity: int | None, size: int) -> str:
+    """The `size` of communities is their number.
+
+    >>> finding("tree", 2, 15), finding("communities", None, 3)
+    ('A binary tree of 15 nodes', '3 groups')
+    """
+    if shape == "communities":
+        return counted(size, "group")
+    name = "large tree" if shape == "connected" else label(shape, arity)
+    return f"A {name} of {counted(size, 'node')}" if size else f"A {name}"
+
+
+def table_of_tests(detection: Detection) -> Table:
+    return Table(["shape", "verdict", "p-value", "size", "note"], list(map(_row, detection.tests)))
+
+
+def _row(test: ShapeTest) -> list[str]:
+    verdict, note = _VERDICTS[test.detected], test.note.removeprefix("undecided: ")
+    size = "-" if test.size is None else f"{test.size:,}"
+    verdict = verdict if note == test.note else "undecided"
+    return [test.label, verdict, p_value_text(test.p_value), size, note]
+
+
+def limit_text(limit: Limit) -> str:
+    level = limit.smallest or limit.largest_tried
+    amount = f"a signal of {level:.3g}" if limit.channel else counted(int(level), "node")
+    where = "" if limit.mean_degree is None else f" at mean degree {limit.mean_degree:g}"
+    answer = amount if limit.smallest else f"none, up to {amount}"
+    return f"{limit.channel or limit.label}{where}: {answer}"
