@@ -18,7 +18,7 @@ from treefind.writing.files import check_saved, output_format
 
 _FINDINGS = {"connected": "A large tree", "communities": "A split into communities"}
 _OUTPUT_FLAGS = ("output", "plot", "report", "exit_code", "quiet")
-_POWER_FLAGS = ("shape", "arity", "pattern", "null", "mean_degree", "alpha", "method")
+_POWER_FLAGS = ("shape", "arity", "pattern", "null", "baseline", "mean_degree", "alpha", "method")
 _MODEL_FLAGS = ("epsilon", "mu", "rho")
 
 
@@ -91,7 +91,8 @@ def _verdict(report: Detection, inputs: Inputs) -> list[str]:
         + (f"; not ruled out: {', '.join(untested)}." if untested else "."),
         f"To see what would have been: treefind power {_power_arguments(inputs)}",
     ]
-    if not click.get_current_context().params["shape"] and report.tests[0].shape != "communities":
+    given = click.get_current_context().params
+    if not (given["shape"] or given["baseline"] or report.tests[0].shape == "communities"):
         reading = _arguments(only=inputs.options)
         lines.append(f"To look for communities: treefind detect {reading} --shape communities")
     return lines

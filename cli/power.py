@@ -39,6 +39,7 @@ def _listed(flag: str, kind: type, metavar: str, help: str) -> Callable[[Any], A
     type=click.Choice(options.NULLS, case_sensitive=False),
     help="That of detect.  [default: auto, or er for a model]",
 )
+@options.baseline
 @options.alpha
 @options.method
 @_listed("--mean-degree", float, "λ", "Those to sweep; for communities, one for each layer.")
@@ -71,9 +72,10 @@ def power(
       treefind power --nodes 1000 --shape communities --mean-degree 4,4 --features 500
     """
     rendering.check_one_format(as_json, False, output)
-    taken = [*inputs.paths, sweep["pattern"]]
+    taken = [*inputs.paths, sweep["pattern"], *sweep["baseline"]]
     check_saved(output, plot, None, taken)
     check_output(journal_path(output), filter(None, taken))
+    sweep["baseline"] = inputs.read_baseline(sweep["baseline"], sweep["threads"])
     source: dict[str, Any] = dict(inputs.options)
     if inputs.files:
         source = {"graph": inputs.read(threads=sweep["threads"], quiet=quiet)}

@@ -1,6 +1,7 @@
 """`treefind scan`."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +15,8 @@ from treefind.reading.logs import NOT_FOR_LOGS
 from treefind.scanning import Scan, Window
 from treefind.shapes import KINDS
 from treefind.text import counted, p_value_text, printable
-from treefind.writing.files import check_output, output_format, writing
+from treefind.timelines import Timeline
+from treefind.writing.files import check_saved, output_format, writing
 
 _VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
 _LAYOUT = "{:20}  {:20}  {:>9}  {:>10}  {:8}  {:7}  {}"
@@ -67,6 +69,8 @@ class _Tally:
 @click.option("--names-only", is_flag=True, help="Print only the nodes found, each once.")
 @click.option("--detected-only", is_flag=True, help="Print only the windows with a finding.")
 @click.option("--output", "-o", metavar="FILE", help="Write to FILE: .tsv, .csv or .jsonl.")
+@options.plot
+@options.report
 @click.option(
     "--exit-code", is_flag=True, help="Exit with 1 on a finding, 3 if nothing could be tested."
 )
@@ -78,6 +82,8 @@ def scan(
     names_only: bool,
     detected_only: bool,
     output: str | None,
+    plot: str | None,
+    report: str | None,
     exit_code: bool,
     quiet: bool,
     **search: Any,
@@ -96,14 +102,15 @@ def scan(
     rendering.check_one_format(as_json, names_only, output)
     if output_format(output) not in (None, "tsv", "csv", "json"):
         raise ParameterError("a scan is written as .tsv, .csv or .jsonl: name such a file")
-    check_output(output, filter(None, [*inputs.paths, search["pattern"]]))
+    check_saved(output, plot, report, [*inputs.paths, search["pattern"]])
     windows = scanning.scan(list(inputs.files), **search, **inputs.options)
     for note in windows.notes:
         rendering.note(note, quiet)
     tally = _Tally()
     header, lines = _format(as_json, names_only, output, tally)
-    with writing(output) as file:
+    with _viewed(windows, plot, report) as keep, writing(output) as file:
         for window in _counted(windows, tally, exit_code, quiet):
+            keep(window)
             shown = [*header, *(lines(window) if window.detected or not detected_only else ())]
             file.write("".join(f"{line}\n" for line in shown).encode(errors="backslashreplace"))
             header = []
@@ -117,6 +124,21 @@ def scan(
 for _flag in scan.params:
     if isinstance(_flag, click.Option) and _flag.name in NOT_FOR_LOGS:
         _flag.hidden = True
+
+
+@contextmanager
+def _viewed(
+    windows: Scan, plot: str | None, report: str | None
+) -> Iterator[Callable[[Window], None]]:
+    """What takes in each window. The files are written even on Ctrl-C, which ends a stream."""
+    timeline = Timeline((), windows.readings, windows.notes)
+    try:
+        yield timeline.add if plot or report else lambda _: None
+    except KeyboardInterrupt:
+        if timeline.moments:
+            rendering.save_views(timeline, plot, report)
+        raise
+    rendering.save_views(timeline, plot, report)
 
 
 def _counted(windows: Scan, tally: _Tally, exit_code: bool, quiet: bool) -> Iterator[Window]:

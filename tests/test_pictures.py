@@ -128,3 +128,22 @@ def test_a_bad_request_is_refused_before_the_graph_is_read(flags, message, tmp_p
     result = CliRunner().invoke(main, ["detect", "graph.png", *flags.split()])
     assert (result.exit_code, len(result.stderr.splitlines())) == (2, 1)
     assert message in result.stderr
+
+
+def test_a_timeline_marks_the_alarm_and_leaves_out_an_absurd_date():
+    day = 86_400
+    log = [(f"pc{pc}", f"server{pc % 9}", at * day) for at in range(30) for pc in range(300)]
+    log += [(f"pc{pc}", f"pc{pc + 1}", 25 * day) for pc in range(11)] + [("pc1", "pc9", 9000 * day)]
+    windows = tf.scan(log, window="1d")
+    picture = windows.plot()
+    alarms, calm, untested = (
+        len(own.get_offsets()) for own in drawn(picture.axes[0], PathCollection)
+    )
+    assert (alarms, calm, untested) == (1, 9, 20)
+    assert drawn(picture.axes[0], PathCollection)[0].get_offsets()[0][0] == 25
+    assert [text.get_text() for text in picture.axes[0].texts] == ["path of 12"]
+    assert "Not shown: 1 window" in picture.get_supxlabel().replace("\n", " ")
+    kept = list(spent := tf.scan(log, window="1d"))
+    assert tf.Timeline(kept).plot().encoded("png") == picture.encoded("png")
+    with pytest.raises(tf.ParameterError, match="only once"):
+        spent.plot()

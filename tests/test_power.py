@@ -256,3 +256,18 @@ def test_each_signal_is_the_models_and_F_passes_one_with_it():
     assert joint[0].F < 1 < joint[2].F
     assert math.isclose(joint[1].F, 1)
     assert all(row.signal > row.F for row in sweep.rows[3:])
+
+
+def test_a_baseline_lowers_the_limit_and_gives_the_same_numbers_on_a_cluster(run, cluster):
+    draw = random.Random(0)
+    habits = [(f"pc{pc}", f"pc{draw.randrange(400)}") for pc in range(400) for _ in range(3)]
+    for day in range(3):
+        tf.write_graph(tf.Graph(draw.sample(habits, 900)), f"day{day}.txt")
+    flags = "day2.txt --shape path --baseline day0.txt --baseline day1.txt"
+    assert f"treefind power {flags}" in run(f"detect {flags}").stdout
+    command = f"power {flags} --size 40 --replicates 4 --json"
+    sweep = run(command).stdout
+    assert run(f"{command} --scheduler {cluster.address}").stdout == sweep
+    assert json.loads(sweep)["null"] == "history"
+    assert json.loads(sweep)["smallest_detectable"] == {"path": 40}
+    assert tf.power("day2.txt", "path", size=40, replicates=4).smallest_detectable == {"path": None}

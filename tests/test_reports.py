@@ -93,3 +93,18 @@ def test_communities_are_reported_with_every_node(opened):
     page = opened("detect layer.txt --method walks --epsilon 0.8")
     assert page.inner_text("h1") == "Communities are detected: 2 groups"
     assert page.locator(".rows").first.locator("tbody tr").count() == 120
+
+
+def test_a_scan_is_reported_with_its_alarms_and_their_names_as_text(opened):
+    hosts, day = [*NAMES, *(f"pc{pc}" for pc in range(300))], 86_400
+    log = [(host, f"s{at % 9}", days * day) for days in range(30) for at, host in enumerate(hosts)]
+    log += [(hosts[at], hosts[at + 1], 25 * day) for at in range(11)]
+    with open("log.csv", "w", newline="") as file:
+        csv.writer(file).writerows([("source", "target", "time"), *log])
+    page = opened("scan log.csv --window 1d --time-format s")
+    assert page.inner_text("h1") == "1 of 10 tested windows raised an alarm"
+    start, _, found, names = page.locator(".rows td").all_inner_texts()
+    assert (start, found) == ("1970-01-26T00:00:00Z", "path of 12")
+    assert set(names.split(", ")) == set(hosts[:12])
+    assert page.locator("img").count() == 2
+    assert "time: time" in page.inner_text(".facts")

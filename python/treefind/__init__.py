@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from treefind.thresholds import threshold_path as threshold_path
     from treefind.thresholds import threshold_star as threshold_star
     from treefind.thresholds import threshold_tree as threshold_tree
+    from treefind.timelines import Timeline as Timeline
     from treefind.writing.graphs import write_graph as write_graph
 
 # A module must not share its name with a function: importing it would hide the function.
@@ -67,6 +68,7 @@ _EXPORTS = {
     "sweeps.power": ["power"],
     "sweeps.results": ["Power"],
     "thresholds": ["threshold_path", "threshold_star", "threshold_tree"],
+    "timelines": ["Timeline"],
     "writing.graphs": ["write_graph"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Self, Unpack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from treefind import _core
 from treefind.detection import Trial
@@ -16,7 +17,7 @@ from treefind.names import Built
 from treefind.nulls import Choice, Settings
 from treefind.nulls.history import HistoryNull, Past
 from treefind.parameters import check_alpha, whole_number
-from treefind.reading.logs import Cutting, read_windows
+from treefind.reading.logs import Account, Cutting, read_windows
 from treefind.reading.options import ReadOptions, check_options
 from treefind.reading.part import library_of
 from treefind.reading.source import is_file
@@ -24,8 +25,13 @@ from treefind.results import Detection, ShapeTest
 from treefind.shapes import Shape, requested_shapes
 from treefind.text import counted
 from treefind.threads import using_threads
+from treefind.timelines import Timeline
 from treefind.times import Duration, duration, moment
+from treefind.writing.exports import Reported
 from treefind.writing.tables import Table
+
+if TYPE_CHECKING:
+    from treefind.pictures.canvas import Picture
 
 HISTORY = 500
 WARM_UP = 20
@@ -118,16 +124,17 @@ def scan(
     past = Past(_kept_windows(history, cutting.window), Settings(seed).seed)
     is_several = isinstance(log, list | tuple) and log and all(map(_is_log, log))
     with using_threads(threads):
-        windows, notes = read_windows(
+        windows, account = read_windows(
             list(log) if is_several else [log], cutting, time_format, options
         )
-    return Scan(windows, cutting.window, shapes, alpha, Settings(seed, past=past), threads, notes)
+    return Scan(windows, cutting.window, shapes, alpha, Settings(seed, past=past), threads, account)
 
 
-class Scan:
+class Scan(Reported):
     """The windows of a log, which can be gone through once.
 
-    `notes` say how the log was read. `late_rows` counts the rows of a stream that came too late.
+    `readings` and `notes` say how the log was read. `late_rows` counts the rows of a stream that
+    came too late. `plot` and `report` go through the windows that are left.
     """
 
     def __init__(
@@ -138,10 +145,10 @@ class Scan:
         alpha: float,
         settings: Settings,
         threads: int | None,
-        notes: list[str],
+        account: Account,
     ) -> None:
         assert settings.past is not None
-        self.notes = tuple(notes)
+        self.readings, self.notes = tuple(account.readings), tuple(dict.fromkeys(account.notes))
         self.warm_up = min(WARM_UP, settings.past.length)
         self._windows, self._length, self._shapes = windows, length, shapes
         self._alpha, self._settings, self._past = alpha, settings, settings.past
@@ -165,6 +172,16 @@ class Scan:
 
         columns, rows = timeline(self)
         return optional("pandas").DataFrame(rows, columns=columns)
+
+    @cached_property
+    def _timeline(self) -> Timeline:
+        return Timeline(self, self.readings, self.notes)
+
+    def _draw(self) -> Picture:
+        return self._timeline._draw()
+
+    def _page(self, command: str | None) -> str:
+        return self._timeline._page(command)
 
     def _judge_all(self) -> Iterator[Window]:
         """The past learns from the tiles, which do not overlap, and from each once it has ended."""

@@ -11,6 +11,7 @@ from treefind.writing.tables import Table
 if TYPE_CHECKING:
     from treefind.results import Detection, ShapeTest
     from treefind.sweeps.results import Limit
+    from treefind.timelines import Timeline
 
 _VERDICTS = {True: "DETECTED", False: "no", None: "untested"}
 
@@ -44,3 +45,10 @@ def limit_text(limit: Limit) -> str:
     where = "" if limit.mean_degree is None else f" at mean degree {limit.mean_degree:g}"
     answer = amount if limit.smallest else f"none, up to {amount}"
     return f"{limit.channel or limit.label}{where}: {answer}"
+
+
+def alarms_text(timeline: Timeline) -> str:
+    if not timeline.tested:
+        return f"None of {counted(len(timeline.moments), 'window')} could be tested"
+    count = f"{len(timeline.alarms):,}" if timeline.alarms else "None"
+    return f"{count} of {counted(timeline.tested, 'tested window')} raised an alarm"

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from treefind import _core
 from treefind.errors import InputError, ParameterError
-from treefind.graph import Graph
+from treefind.graph import Graph, Reading
 from treefind.reading.cells import column
 from treefind.reading.formats import find_format
 from treefind.reading.options import ReadOptions
@@ -30,39 +30,47 @@ class Cutting:
     with_times: bool
 
 
+@dataclass
+class Account:
+    """How each file was read, and what was left out or assumed."""
+
+    readings: list[Reading] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
 def read_windows(
     logs: list[Any], cutting: Cutting, time_format: str | None, options: ReadOptions
-) -> tuple[_core.Windows, list[str]]:
-    """The windows of `logs`, and notes on how they were read. A lone `-` is read as it arrives."""
+) -> tuple[_core.Windows, Account]:
+    """The windows of `logs`, and how they were read. A lone `-` is read as it arrives."""
     if given := [name for name in NOT_FOR_LOGS if options.get(name)]:
         raise ParameterError(f"a log is read without --{given[0].replace('_', '-')}: leave it out")
     pipes = [file for file in [*logs, options.get("ignore_nodes")] if _is_stdin(file)]
     if len(pipes) > 1:
         raise ParameterError("- is given twice, but standard input can be read only once")
-    notes: list[str] = []
+    account = Account()
     if len(logs) == 1 and _is_stdin(logs[0]):
         with opened("-", options.get("encoding"), live=True) as source:
             if not source.head.strip():
                 raise InputError("is empty")
-            if plan := _plan(source, options, notes):
+            if plan := _plan(source, options, account):
                 ends = plan.layout.columns.source, plan.layout.columns.target
                 names = _core.Names([name for end in ends for name in column(plan.rows, end)])
                 windows = _windows(cutting, _ignored(names, options))
                 windows.follow(source.core, plan.layout, _clock(plan, time_format), cutting.grace)
-                return windows, notes
+                return windows, account
             read = [_read_parquet(source, time_format, options)]
     else:
-        read = [log for log in (_read(log, time_format, options, notes) for log in logs) if log]
+        read = [log for log in (_read(log, time_format, options, account) for log in logs) if log]
     names = _core.Names.union([log.names for log in read])
     if not names:
         raise InputError("the log is empty, or holds no edges")
     ignored = _ignored(names, options)
     if unknown := ignored.without(names):
         count = counted(len(unknown), "name")
-        notes.append(f"the log lacks {count} of --ignore-nodes: {some(unknown.all())}")
+        account.notes.append(f"the log lacks {count} of --ignore-nodes: {some(unknown.all())}")
     windows = _windows(cutting, ignored)
     windows.load(read)
-    return windows, list(dict.fromkeys(notes))
+    return windows, account
 
 
 def _is_stdin(file: Any) -> bool:
@@ -83,7 +91,7 @@ def _ignored(names: _core.Names, options: ReadOptions) -> _core.Names:
 
 
 def _read(
-    log: Any, time_format: str | None, options: ReadOptions, notes: list[str]
+    log: Any, time_format: str | None, options: ReadOptions, account: Account
 ) -> _core.Log | None:
     if not is_file(log):
         from treefind.reading import timed_frames
@@ -98,17 +106,18 @@ def _read(
         return timed_frames.from_triples(log, time_format)
     with opened(log, options.get("encoding")) as source:
         if not source.head.strip():  # as a log is that has just been rotated
-            notes.append(f"{source.name} is empty")
+            account.notes.append(f"{source.name} is empty")
             return None
-        if plan := _plan(source, options, notes):
+        if plan := _plan(source, options, account):
             return _core.Log.read(source.core, plan.layout, _clock(plan, time_format))
         return _read_parquet(source, time_format, options)
 
 
-def _plan(source: Source, options: ReadOptions, notes: list[str]) -> Plan | None:
+def _plan(source: Source, options: ReadOptions, account: Account) -> Plan | None:
     """How to stream the log, or None if it is Parquet."""
     kind = find_format(source, options.get("format"))
     if kind == "parquet":
+        account.readings.append(Reading(source.name, "Parquet"))
         return None
     if kind not in ("table", "jsonl"):
         raise InputError(
@@ -116,7 +125,8 @@ def _plan(source: Source, options: ReadOptions, notes: list[str]) -> Plan | None
             "or Parquet"
         )
     plan = (plan_table if kind == "table" else plan_json_lines)(source, options, timed=True)
-    notes += plan.notes
+    account.notes += plan.notes
+    account.readings.append(plan.reading(source))
     return plan
 
 

@@ -49,6 +49,20 @@ class Plan:
     rows: list[Row] = field(default_factory=list)
     titles: int = 0
 
+    def reading(self, source: Source, comment_lines: int = 0) -> Reading:
+        layout, labels = self.layout, dict(enumerate(self.header or ()))
+        roles = layout.columns.roles
+        return Reading(
+            source.name,
+            self.kind,
+            source.core.compression,
+            separator=None if layout.keys else separator_name(layout.delimiter),
+            header=None if layout.keys else self.header,
+            columns={role: labels.get(at) or str(at + 1) for role, at in roles.items()},
+            title_lines=self.titles,
+            comment_lines=comment_lines,
+        )
+
 
 def read_table(source: Source, options: ReadOptions) -> Part:
     plan = plan_table(source, options)
@@ -157,17 +171,7 @@ def _stream(source: Source, plan: Plan) -> Part:
             f"skipped {counted(tally.record_like_comments, 'comment line')} in the form of an "
             "edge: if names start with # or %, pass --comment none"
         )
-    labels = dict(enumerate(header or ()))
-    reading = Reading(
-        source.name,
-        plan.kind,
-        source.core.compression,
-        separator=None if layout.keys else separator_name(layout.delimiter),
-        header=None if layout.keys else header,
-        columns={role: labels.get(at) or str(at + 1) for role, at in layout.columns.roles.items()},
-        title_lines=plan.titles,
-        comment_lines=tally.comments,
-    )
+    reading = plan.reading(source, tally.comments)
     if declared > _core.MAX_NODES:
         raise InputError(f"its `# Nodes:` line is above the limit of {_core.MAX_NODES:,} nodes")
     graph = Graph.built(built, lists_isolated=is_exact and declared >= len(built[1]))

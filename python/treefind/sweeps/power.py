@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
+from treefind.baselines import read_baseline
 from treefind.community_options import SHAPE, CommunityOptions, each, wants_communities
 from treefind.errors import ParameterError
 from treefind.executors import ExecutorLike, using_executor
@@ -35,6 +36,7 @@ def power(
     known_size: bool = False,
     placement: str = "uniform",
     null: str | None = None,
+    baseline: GraphLike | Sequence[GraphLike] | None = None,
     mean_degree: float | Iterable[float] | None = None,
     alpha: float = 0.01,
     method: str = "auto",
@@ -79,15 +81,18 @@ def power(
     with using_threads(threads), using_executor(executor), hiding_progress(quiet):
         network = None if graph is None else as_network(graph, **options)
         drawn = None if pattern is None else as_graph(pattern)
-        files = [reading.file for own in (network, drawn) if own for reading in own.readings]
+        earlier = [] if baseline is None else read_baseline(baseline, options)
+        graphs = filter(None, (network, drawn, *earlier))
+        files = [reading.file for own in graphs for reading in own.readings]
         for path in (output, journal_path(output)):
             check_output(path, files)
         nodes = network.nodes if network else _nodes_of_model(options)
         degrees = list(map(float, each(mean_degree)))
         described = sizes or None, arity, heights or None, drawn
+        for_graphs = {"--baseline": bool(earlier), "--placement": placement != "uniform"}
         own: CommunityOptions = model
         if wants_communities(network or Graph([]), kinds, described, method, own):
-            _refuse(SHAPE, {"--known-size": known_size, "--placement": placement != "uniform"})
+            _refuse(SHAPE, {"--known-size": known_size, **for_graphs})
             plan = _plan_communities(network, nodes, degrees, model, search)
         else:
             arity = None if arity is None else _whole_numbers("--arity", arity)[0]
@@ -95,9 +100,9 @@ def power(
                 search["mean_degree"] = degrees
             request = Request(kinds, sizes, arity, heights, drawn, known_size, search)
             if network:
-                plan = plan_in_graph(request, as_graph(network), placement, seed)
+                plan = plan_in_graph(request, as_graph(network), earlier, placement, seed)
             else:
-                _refuse("a model", {"--placement": placement != "uniform"})
+                _refuse("a model", for_graphs)
                 plan = plan_in_model(request, nodes, degrees)
         sweep = run_plan(plan, replicates, alpha, seed, journal_path(output))
     if output is not None:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count, takewhile
 from typing import Any
 
 from treefind import _core
+from treefind.baselines import as_past
 from treefind.detection import detect
 from treefind.errors import ParameterError
 from treefind.graph import Graph
+from treefind.nulls.history import Past
 from treefind.parameters import whole_number
 from treefind.results import Detection, Edges, ShapeTest
 from treefind.sampling import Truth, plant, sample_planted
@@ -80,14 +83,40 @@ class Request:
 
 @dataclass(frozen=True)
 class _InGraph:
+    """`seed` is that of the search without a plant."""
+
     request: Request
     graph: Graph
+    baseline: list[Graph]
     placement: str
-    before: Detection
+    seed: int
+
+    @cached_property
+    def host(self) -> Graph:
+        """A plant may take any node that was ever seen."""
+        if not self.baseline:
+            return self.graph
+        return self.graph.on(
+            _core.Names.union([own.name_set for own in (self.graph, *self.baseline)])
+        )
+
+    @cached_property
+    def past(self) -> Past | None:
+        return as_past(self.baseline, self.graph, self.seed, {})
+
+    @cached_property
+    def before(self) -> Detection:
+        return detect(self.graph, **self.request.options(None), baseline=self.past, seed=self.seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A past does not pickle, so each worker learns its own.
+        return {name: value for name, value in vars(self).items() if name != "past"}
 
     def outcome(self, point: Point, seed: int) -> Outcome:
         shape = self.request.shape_options(point)
-        planted = plant(self.graph, **shape, placement=self.placement, seed=seed)
+        graph, truth = plant(self.host, **shape, placement=self.placement, seed=seed)
+        if self.baseline:
+            graph = graph.on(_core.Names.union([self.graph.name_set, _core.Names(truth.nodes)]))
         options = self.request.options(point.size)
         tried = sum(test.p_value is not None for test in self.before.tests)
         if self.before.null == "fitted" and tried > 1 and self.request.pattern is None:
@@ -97,12 +126,12 @@ class _InGraph:
                 "arity": point.arity,
                 "alpha": options["alpha"] / tried,
             }
-        return _outcome(
-            detect(planted.graph, **options, seed=seed), planted.truth, self.before.tests
-        )
+        report = detect(graph, **options, baseline=self.past, seed=seed)
+        return _outcome(report, truth, self.before.tests)
 
     def identity(self) -> dict[str, Any]:
-        return {**self.request.identity(), "graph": self.graph, "placement": self.placement}
+        graphs = {"graph": self.graph, "baseline": self.baseline or None}
+        return {**self.request.identity(), **graphs, "placement": self.placement}
 
 
 @dataclass(frozen=True)
@@ -120,10 +149,13 @@ class _InModel:
         return {**self.request.identity(), "nodes": self.nodes}
 
 
-def plan_in_graph(request: Request, graph: Graph, placement: str, seed: int) -> Plan:
-    isolated = _core.degree_counts(graph.core)[0] if placement == "degree" else 0
-    ladders = request.ladders(graph.nodes - isolated)
-    before = detect(graph, **request.options(None), seed=seed)
+def plan_in_graph(
+    request: Request, graph: Graph, baseline: list[Graph], placement: str, seed: int
+) -> Plan:
+    experiment = _InGraph(request, graph, baseline, placement, seed)
+    host = experiment.host
+    isolated = _core.degree_counts(host.core)[0] if placement == "degree" else 0
+    ladders, before = request.ladders(host.nodes - isolated), experiment.before
     note = ""
     if shown := [test.label for test in before.tests if test.detected]:
         note = (
@@ -133,7 +165,7 @@ def plan_in_graph(request: Request, graph: Graph, placement: str, seed: int) -> 
     elif before.detected is None:
         note = f"without a plant, nothing could be tested ({before.tests[0].note})"
     return Plan(
-        _InGraph(request, graph, placement, before),
+        experiment,
         curves=[_curve(ladder, None) for ladder in ladders],
         every_point=bool(request.sizes or request.heights or request.pattern),
         nodes=graph.nodes,

@@ -108,4 +108,4 @@ class Reported(Pictured):
 
 
 def _files_read(result: object) -> list[str]:
-    return [reading.file for reading in getattr(getattr(result, "network", None), "readings", ())]
+    return [reading.file for reading in getattr(getattr(result, "network", result), "readings", ())]

@@ -57,7 +57,8 @@ class Past:
     def scores(self, shape: Shape) -> Collection[float]:
         if shape not in self._scores:
             found = (window.search([shape]).get(shape) for window in self._baseline)
-            self._scores[shape].extend(map(_score, found))
+            # In one step, since the replicates of `power` share this past between threads.
+            self._scores.setdefault(shape, deque(map(_score, found), KEPT_SCORES))
         return self._scores[shape]
 
     def learn(
