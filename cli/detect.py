@@ -42,10 +42,11 @@ def detect(
     Examples:
       treefind detect graph.edgelist
       treefind detect auth.csv.gz --source src --target dst --shape path --json
-      treefind detect a.edges b.edges --layers --method walks --epsilon 0.5 --epsilon 0.4
+      treefind detect a.edges b.edges --layers
     """
     rendering.check_one_format(as_json, names_only, output)
-    check_saved(output, plot, report, [*inputs.paths, search["pattern"], *search["baseline"]])
+    others = search["pattern"], search["known"], *search["baseline"]
+    check_saved(output, plot, report, [*inputs.paths, *others])
     search["baseline"] = inputs.read_baseline(search["baseline"], search["threads"])
     verdict = detection.detect(inputs.read(threads=search["threads"], quiet=quiet), **search)
     rendering.save_views(verdict, plot, report)

@@ -140,8 +140,8 @@ method = click.option(
     type=_choice(*METHODS, *community_options.METHODS),
     default="auto",
     show_default=True,
-    help="paper takes the paper's own tests and estimators for trees. Communities need cycles "
-    "or paths (cycles test, paths give the groups), or walks.",
+    help="paper takes the paper's own tests and estimators for trees. For communities, auto is "
+    "bp; cycles, paths and walks are the paper's, and need its parameters.",
 )
 
 search = together(
@@ -169,7 +169,10 @@ search = together(
         help="Steps of a cycle or path [4], or of a walk [40].",
     ),
     colourings,
-    click.option("--groups", type=int, metavar="Q", help="The number of communities: 2."),
+    click.option(
+        "--groups", type=int, metavar="Q", help="How many communities.  [default: chosen]"
+    ),
+    click.option("--known", metavar="FILE", help="Some nodes' communities: a name and a label."),
     click.option(
         "--tau-share", type=float, metavar="C", help="The paper's τ is C·E[f_H].  [default: 0.5]"
     ),

@@ -8,10 +8,10 @@ from treefind import detection
 from treefind.cli import options, rendering
 from treefind.cli.inputs import Inputs, input_options
 from treefind.community_options import ROUNDINGS
-from treefind.community_results import Communities
+from treefind.community_results import Communities, Learned
 from treefind.results import Reconstruction
 from treefind.shapes import label
-from treefind.text import counted, p_value_text
+from treefind.text import counted, p_value_text, some
 from treefind.writing.exports import Located
 from treefind.writing.files import check_saved
 
@@ -46,10 +46,11 @@ def reconstruct(
     Examples:
       treefind reconstruct graph.edgelist
       treefind reconstruct graph.edgelist --shape tree --height 5 --assume-present --names-only
-      treefind reconstruct a.edges --covariates y.csv --method walks --epsilon 0.5 --mu 1
+      treefind reconstruct work.edges lunch.edges --covariates people.csv
     """
     rendering.check_one_format(as_json, names_only, output)
-    check_saved(output, plot, report, [*inputs.paths, search["pattern"], *search["baseline"]])
+    others = search["pattern"], search["known"], *search["baseline"]
+    check_saved(output, plot, report, [*inputs.paths, *others])
     search["baseline"] = inputs.read_baseline(search["baseline"], search["threads"])
     found = detection.reconstruct(inputs.read(threads=search["threads"], quiet=quiet), **search)
     shown: Located | list[str]
@@ -61,6 +62,8 @@ def reconstruct(
         shown = found
     rendering.save_views(found, plot, report)
     rendering.note(_summary(found), quiet)
+    for line in _channels(found):
+        rendering.note(line, quiet)
     rendering.note(found.note, quiet)
     rendering.emit_verdict(shown, output, found.detected if exit_code else False)
 
@@ -70,11 +73,30 @@ def _summary(found: Reconstruction | Communities) -> str:
         return ""
     if isinstance(found, Communities):
         tested = f"detected under the {found.null} null (p-value {p_value_text(found.p_value)})"
-        how = f"{'walks' if found.method == 'walks' else 'paths'} of length {found.length}"
-        return f"{found.groups} groups from {how}, {tested if found.detected else 'not tested'}"
+        how = f" from {'walks' if found.method == 'walks' else 'paths'} of length {found.length}"
+        verdict = tested if found.detected else "not tested"
+        return f"{found.groups} groups{how if found.length else ''}, {verdict}"
     name = "large tree" if found.shape == "connected" else label(found.shape, found.arity)
     verdict = "detected" if found.detected else "assumed, not detected"
     return (
         f"{name} of {counted(found.size, 'node')}, {verdict} "
         f"under the {found.null} null (p-value {p_value_text(found.p_value)})"
     )
+
+
+def _channels(found: Reconstruction | Communities) -> list[str]:
+    """What each layer and the covariates tell about the groups."""
+    if not isinstance(found, Communities) or not isinstance(fit := found.parameters, Learned):
+        return []
+    lines = [
+        f"layer {name}: {bits:.2g} bits a node (ε = {epsilon:.2f}, ρ = {rho:.2f})"
+        for name, bits, epsilon, rho in zip(
+            fit.layers, fit.bits, fit.epsilons, fit.rhos, strict=True
+        )
+    ]
+    if fit.mu is not None:
+        lines.append(
+            f"covariates: {fit.covariate_bits:.2g} bits a node (μ = {fit.mu:.3g}), "
+            f"most from {some(list(fit.features))}"
+        )
+    return lines

@@ -61,7 +61,7 @@ def test_the_commands_agree_with_the_functions():
 @pytest.mark.parametrize(
     ("command", "reason"),
     [
-        (f"detect {FILES}", "communities need --method cycles, paths or walks"),
+        (f"detect {FILES} --length 4", "is for --method cycles, paths or walks"),
         (f"detect {FILES} --method walks --epsilon 0.5", "once for each layer"),
         (f"detect {FILES} --method walks --epsilon 0.5 --epsilon 0.5", "--mu"),
         (f"detect {FILES} {MODEL} --method walks --groups 3", "finds 2 groups"),

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict, cast
 
 from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.multilayer import Multilayer
-from treefind.reading.options import ReadOptions
+from treefind.reading.options import PathLike, ReadOptions
 
 SHAPE = "communities"
-METHODS = ("cycles", "paths", "walks")
+ENGINE = "bp"
+PAPERS_METHODS = ("cycles", "paths", "walks")
+METHODS = (ENGINE, *PAPERS_METHODS)
 ROUNDINGS = ("eigenvector", "gaussian")
 _SIZE_FLAGS = ("--size", "--arity", "--height", "--pattern")
 
@@ -24,6 +26,8 @@ class CommunityOptions(TypedDict, total=False):
     length: int | None
     colourings: int | None
     groups: int | None
+    known: PathLike | Mapping[Any, Any] | None
+    """The groups of some nodes: a table of names and labels, or a dict."""
     tau_share: float | None
     """The c of the paper's threshold τ = c · E[f_H]."""
     rounding: str | None

@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from treefind.records import Result
-from treefind.results import Listing, ShapeTest
+from treefind.results import Detection, Listing, ShapeTest
 from treefind.writing.exports import Marks
-from treefind.writing.tables import Table, table_of
+from treefind.writing.tables import Table
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from treefind.decorated.model import MultilayerModel
     from treefind.graph import Graph
+    from treefind.nulls.choice import Choice
+
+Label: TypeAlias = int | str
+"""A group's number from 0, the largest first, or its name among the `known` groups."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +41,99 @@ class CommunityTest(ShapeTest):
     above_tau: bool | None = None
 
 
+@dataclass(frozen=True)
+class EngineTest(ShapeTest):
+    """`z` is how well a fit predicts the edges that it was not shown, and `layer_z` the same for
+    each layer. If that did not decide, the `gain` of a fit was compared with `draws` null draws.
+    """
+
+    method: str
+    held_out: int
+    z: float | None
+    layer_z: tuple[float | None, ...]
+    gain: float | None
+    draws: int
+
+
+@dataclass(frozen=True)
+class Learned:
+    """The fitted model. The first five have an entry for each layer.
+
+    `bits` is what a layer tells about a node's group beyond all else, on average, and
+    `covariate_bits` the same for the covariates, whose most telling columns are `features`.
+    `gain` is the log likelihood ratio against no groups.
+    """
+
+    layers: tuple[str, ...]
+    mean_degrees: tuple[float, ...]
+    epsilons: tuple[float, ...]
+    rhos: tuple[float, ...]
+    bits: tuple[float, ...]
+    mu: float | None
+    covariate_bits: float | None
+    features: tuple[str, ...]
+    shares: tuple[float, ...]
+    gain: float
+
+
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A node's group, 0 or 1, and the probability of that group if the model holds."""
+    """A node's group, and the probability of that group if the model holds.
+
+    `layers` has its group in each layer, or None where it has no edge.
+    """
 
     node: str
-    group: int
+    group: Label
     probability: float
+    layers: tuple[Label | None, ...] = ()
+
+
+class Members(Sequence[Member]):
+    """A row for each node. They are made when first read, which takes longer than finding them.
+
+    `groups` and `layers` hold places in `labels`, and -1 for no group.
+    """
+
+    def __init__(
+        self,
+        network: Graph,
+        labels: Sequence[Label],
+        groups: NDArray[Any],
+        probabilities: NDArray[Any],
+        layers: Sequence[NDArray[Any]] = (),
+    ) -> None:
+        self._network, self._labels = network, [*labels, None]
+        self._groups, self._probabilities, self._layers = groups, probabilities, layers
+
+    def columns(self) -> tuple[list[str], list[Label], list[float]]:
+        return self._network.names(), self._named(self._groups), self._probabilities.tolist()
+
+    def _named(self, groups: NDArray[Any]) -> list[Any]:
+        return [self._labels[group] for group in groups.tolist()]
+
+    @cached_property
+    def _rows(self) -> tuple[Member, ...]:
+        layers = zip(*map(self._named, self._layers), strict=True) if self._layers else repeat(())
+        return tuple(map(Member, *self.columns(), layers))
+
+    def __len__(self) -> int:
+        return len(self._groups)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._rows[place]
+
+    def __iter__(self) -> Iterator[Member]:
+        return iter(self._rows)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._rows == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self._rows)
+
+    def __repr__(self) -> str:
+        return repr(self._rows)
 
 
 @dataclass(frozen=True)
@@ -51,27 +146,62 @@ class Communities(Result, Listing):
     shape: str
     detected: bool | None
     p_value: float | None
-    null: str
+    null: str | None
     null_reason: str = field(repr=False)
     groups: int
     method: str
-    length: int
-    parameters: MultilayerModel
+    length: int | None
+    parameters: Learned | MultilayerModel | None
     note: str
-    nodes: tuple[Member, ...] = field(repr=False)
+    nodes: Sequence[Member] = field(repr=False)
     network: Graph = field(repr=False, compare=False)
 
     @property
     def names(self) -> list[str]:
-        return [row.node for row in self.nodes]
+        return self._columns()[0]
 
     @property
-    def labels(self) -> dict[str, int]:
-        return {row.node: row.group for row in self.nodes}
+    def labels(self) -> dict[str, Label]:
+        names, groups, _ = self._columns()
+        return dict(zip(names, groups, strict=True))
+
+    @property
+    def layer_labels(self) -> dict[str, dict[str, Label]]:
+        """For each layer, the group there of each node that has an edge in it."""
+        names = self.parameters.layers if isinstance(self.parameters, Learned) else ()
+        return {
+            name: {row.node: own for row in self.nodes if (own := row.layers[at]) is not None}
+            for at, name in enumerate(names)
+        }
 
     def table(self) -> Table:
-        return table_of(self.nodes, "node", "group", "probability")
+        return Table(("node", "group", "probability"), list(zip(*self._columns(), strict=True)))
 
     def marks(self) -> Marks:
-        chances = {row.node: row.probability for row in self.nodes}
-        return ({"group": self.labels, "probability": chances} if self.nodes else {}), ()
+        names, _, probabilities = self._columns()
+        chances = dict(zip(names, probabilities, strict=True))
+        return ({"group": self.labels, "probability": chances} if names else {}), ()
+
+    def _columns(self) -> tuple[list[str], list[Label], list[float]]:
+        return self.nodes.columns() if isinstance(self.nodes, Members) else ([], [], [])
+
+
+def verdict_on(network: Graph, test: ShapeTest, null: Choice, alpha: float, seed: int) -> Detection:
+    return Detection(
+        graph=network.summary,
+        network=network,
+        null=null.name,
+        null_reason=null.reason,
+        alpha=alpha,
+        seed=seed,
+        detected=test.detected,
+        p_value=test.p_value,
+        strongest=0 if test.detected else None,
+        tests=(test,),
+    )
+
+
+def why_no_groups(test: ShapeTest, alpha: float) -> str:
+    if test.p_value is None:
+        return f"nothing could be tested ({test.note})"
+    return f"nothing is detected at level {alpha:g} (p = {test.p_value:.2g})"

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Unpack
 
 from treefind.baselines import BaselineLike, as_past
-from treefind.community_options import SearchOptions, each, split, wants_communities
+from treefind.community_options import PAPERS_METHODS, SearchOptions, each, split, wants_communities
 from treefind.errors import ParameterError
 from treefind.executors import ExecutorLike, using_executor
 from treefind.graph import Graph
@@ -23,6 +23,7 @@ from treefind.shapes import CONNECTED, Shape, requested_shapes
 from treefind.threads import using_threads
 
 if TYPE_CHECKING:
+    from treefind.communities.inquiry import Inquiry
     from treefind.community_results import Communities
     from treefind.decorated.search import Search
 
@@ -49,8 +50,8 @@ def detect(
 
     `alpha` bounds the chance of any false alarm: each p-value is adjusted for all that was tried.
     A `baseline` is an earlier graph of the same nodes to compare with, or a list, the oldest first.
-    With layers or `shape="communities"` it tests for two groups instead, by the `method` "cycles"
-    or "walks". These need `epsilon` for each layer, and `mu` for covariates.
+    With layers or `shape="communities"` it tests for groups instead. That needs no parameter,
+    unless the `method` is "cycles" or "walks": these take `epsilon` for each layer, and `mu`.
 
     Examples
     --------
@@ -92,7 +93,8 @@ def reconstruct(
     """List the nodes of the strongest finding of `detect`, each with its probability.
 
     Without a finding it lists none, unless `assume_present`. With a `size` it lists that many.
-    For communities, by the `method` "paths" or "walks", it lists every node with its group.
+    For communities it lists every node with its group. It chooses their number unless `groups`
+    gives it, and `known` fixes the groups of some nodes.
 
     Examples
     --------
@@ -121,7 +123,7 @@ def _trial(
     method: str,
     seed: int,
     options: SearchOptions,
-) -> Trial | Search:
+) -> Trial | Search | Inquiry:
     """The search for trees or for communities, whichever is asked for."""
     reading, own = split(options)
     network, degrees = as_network(graph, **reading), each(mean_degree)
@@ -130,9 +132,13 @@ def _trial(
     if wants_communities(network, kinds, sizes, method, own):
         if past is not None:
             raise ParameterError("--baseline is for trees: communities are sought without one")
-        from treefind.decorated.search import Search
+        if method in PAPERS_METHODS:
+            from treefind.decorated.search import Search
 
-        return Search.of(network, method, degrees, null, alpha, seed, own)
+            return Search.of(network, method, degrees, null, alpha, seed, own)
+        from treefind.communities.inquiry import Inquiry
+
+        return Inquiry.of(network, method, null, alpha, seed, own, reading)
     if len(degrees) > 1:
         raise ParameterError("trees are sought in one graph: give --mean-degree once")
     settings = Settings(seed, degrees[0] if degrees else None, method, past)

@@ -139,3 +139,7 @@ class Multilayer(Graph):
     def __repr__(self) -> str:
         sizes = f"nodes={self.nodes}, edges={self.edges}, layers={len(self.layers)}"
         return f"Multilayer({sizes}, features={self.features})"
+
+
+def layers_of(network: Graph) -> tuple[Graph, ...]:
+    return network.layers if isinstance(network, Multilayer) else (network,)

@@ -1,5 +1,6 @@
 """What all results have in common."""
 
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -18,7 +19,7 @@ class Result(Tabular):
 
 def plain(value: Any) -> Any:
     """`value` in the types of JSON. Fields that take no part in comparisons are left out."""
-    if isinstance(value, tuple | list):
+    if isinstance(value, Sequence) and not isinstance(value, str):
         return [item if type(item) is str else plain(item) for item in value]
     if is_dataclass(value):
         return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.compare}

@@ -14,7 +14,7 @@ from treefind.decorated.budget import Cost
 from treefind.decorated.model import Floats, MultilayerModel
 from treefind.errors import ParameterError
 from treefind.graph import Graph
-from treefind.multilayer import Multilayer
+from treefind.multilayer import Multilayer, layers_of
 from treefind.parameters import whole_number
 from treefind.text import counted
 
@@ -86,10 +86,6 @@ class Channels:
     @property
     def rho(self) -> float:
         return self.model.rho
-
-
-def layers_of(network: Graph) -> tuple[Graph, ...]:
-    return network.layers if isinstance(network, Multilayer) else (network,)
 
 
 def _dense(covariates: Any, standardise: bool) -> Floats:

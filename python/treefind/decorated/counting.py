@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from treefind.community_options import each
-from treefind.decorated.channels import layers_of
 from treefind.decorated.cycles import CycleStatistic, cycle_statistic
 from treefind.decorated.model import MultilayerModel
 from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.inputs import GraphLike, ReadOptions, as_network
+from treefind.multilayer import layers_of
 from treefind.text import counted
 from treefind.threads import using_threads
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
-from functools import cache
-
 import numpy as np
 from numpy.typing import ArrayLike
-from threadpoolctl import ThreadpoolController
 
+from treefind.blas import one_thread
 from treefind.decorated.budget import Cost
 from treefind.decorated.model import Floats
 from treefind.errors import ParameterError
@@ -26,16 +23,6 @@ def eigen_cost(nodes: int) -> Cost:
 
 def projection_cost(nodes: int) -> Cost:
     return eigen_cost(nodes) * _USUAL_STEPS
-
-
-def one_thread() -> AbstractContextManager[object]:
-    """Holds BLAS to one thread. Its threads change sums, and crawl on a busy machine."""
-    return _blas().limit(limits=1)  # type: ignore[no-any-return]
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def top_vector(matrix: Floats) -> Floats:

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from treefind.community_options import METHODS, ROUNDINGS, SHAPE, CommunityOptions
-from treefind.community_results import Communities, CommunityTest, Member
+from treefind.community_options import ROUNDINGS, SHAPE, CommunityOptions
+from treefind.community_results import (
+    Communities,
+    CommunityTest,
+    Member,
+    Members,
+    verdict_on,
+    why_no_groups,
+)
 from treefind.decorated import labels, nulls, walks
 from treefind.decorated.budget import TRY_WALKS, Cost
 from treefind.decorated.channels import Channels
@@ -21,6 +28,7 @@ from treefind.decorated.sums import Sums
 from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.nulls.choice import Choice
+from treefind.nulls.layers import misfit, pick_null
 from treefind.parameters import check_alpha, check_seed
 from treefind.results import Detection
 
@@ -59,37 +67,24 @@ class Search:
         length = options.get("length")
         if length is None:
             length = walks.DEFAULT_LENGTH if method == "walks" else _PAPERS_LENGTH
-        choice = nulls.pick_null(channels, null)
+        choice = pick_null(null, lambda: misfit(channels.cores))
         return Search(network, channels, method, length, choice, alpha, check_seed(seed), options)
 
     @property
     def detection(self) -> Detection:
         test = self._affordable(tests=True, locates=False)._test()
-        return Detection(
-            graph=self.network.summary,
-            network=self.network,
-            null=self.null.name,
-            null_reason=self.null.reason,
-            alpha=self.alpha,
-            seed=self.seed,
-            detected=test.detected,
-            p_value=test.p_value,
-            strongest=0 if test.detected else None,
-            tests=(test,),
-        )
+        return verdict_on(self.network, test, self.null, self.alpha, self.seed)
 
     def reconstruction(self, assume_present: bool) -> Communities:
         search = self._affordable(tests=not assume_present, locates=True)
         test = None if assume_present else search._test()
+        members: Sequence[Member]
         if test is None or test.detected:
             members, note = search._members(), "the probabilities hold if the given model does"
-            if reason := nulls.misfit(self.channels):
+            if reason := misfit(self.channels.cores):
                 note += f", and it does not: {reason}"
-        elif test.p_value is None:
-            members, note = (), f"nothing could be tested ({test.note})"
         else:
-            members = ()
-            note = f"nothing is detected at level {self.alpha:g} (p = {test.p_value:.2g})"
+            members, note = (), why_no_groups(test, self.alpha)
         return Communities(
             shape=SHAPE,
             detected=None if test is None else test.detected,
@@ -185,20 +180,17 @@ class Search:
             above_tau=None if tau is None else observed >= tau,
         )
 
-    def _members(self) -> tuple[Member, ...]:
+    def _members(self) -> Members:
         scores = self._scores(self.channels)
         chances = labels.probabilities(scores, self._scores, self.channels, self.seed)
         # The sign of an eigenvector is arbitrary, so the first node with a score is in group 0.
         groups = (scores * np.sign(scores[np.argmax(scores != 0)]) < 0).astype(int)
-        return tuple(map(Member, self.network.names(), groups.tolist(), chances.tolist()))
+        return Members(self.network, (0, 1), groups, chances)
 
 
 def _check(method: str, options: CommunityOptions) -> None:
-    if method not in METHODS:
-        raise ParameterError(
-            "communities need --method cycles, paths or walks (the fastest), with --epsilon for "
-            "each layer, --mu for covariates, and --rho if the layers' groups differ"
-        )
+    if "known" in options:
+        raise ParameterError(f"--method {method} cannot use --known: leave the method out")
     if options.get("groups", 2) != 2:
         raise ParameterError(f"--method {method} finds 2 groups, not {options['groups']}")
     if options.get("rounding", ROUNDINGS[0]) not in ROUNDINGS:

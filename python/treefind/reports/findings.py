@@ -61,7 +61,7 @@ def reconstruction_page(found: Reconstruction | Communities, command: str | None
         meaning = [f"{test}. These nodes are the best guess if something is there at all."]
     sections = {
         "The nodes": _nodes(found),
-        NULL: null_section(found.null, found.null_reason),
+        NULL: null_section(found.null, found.null_reason) if found.null else Html(""),
         READING: reading_section(found.network),
     }
     picture = found.plot() if found.nodes else None

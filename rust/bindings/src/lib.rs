@@ -1,5 +1,6 @@
 //! `treefind._core`: converts values, releases the GIL and maps errors. No logic of its own.
 
+mod communities;
 mod decorated;
 mod graph;
 mod history;
@@ -20,6 +21,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    communities::register(module)?;
     decorated::register(module)?;
     graph::register(module)?;
     history::register(module)?;

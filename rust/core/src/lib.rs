@@ -2,6 +2,7 @@
 //!
 //! Results depend on the graph and the seed alone, never on the number of threads.
 
+pub mod communities;
 pub mod cycles;
 pub mod decorated;
 pub mod error;

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use rand::RngExt;
 
 use crate::graph::Edge;
-use crate::random::stream;
+use crate::random::{Random, stream};
 use crate::{Graph, Result, Stop};
 
 const SWAPS_PER_EDGE: usize = 10;
@@ -31,17 +31,7 @@ pub fn rewired(layers: &[&Graph], seed: u64, stop: &Stop) -> Result<Vec<Graph>> 
         for edges in by_layers.values_mut() {
             stop.check()?;
             for first in 0..edges.len() {
-                let pick = random.random_range(0..2 * edges.len());
-                let (second, side) = (pick / 2, pick % 2);
-                let ([a, b], other) = (edges[first], edges[second]);
-                let new =
-                    [[a, other[side]], [b, other[1 - side]]].map(|[u, v]| [u.min(v), u.max(v)]);
-                if new.iter().all(|e| e[0] != e[1] && !present.contains(e)) {
-                    present.remove(&[a, b]);
-                    present.remove(&other);
-                    present.extend(new);
-                    [edges[first], edges[second]] = new;
-                }
+                try_swap(edges, first, &mut present, |_| true, &mut random);
             }
         }
     }
@@ -52,4 +42,28 @@ pub fn rewired(layers: &[&Graph], seed: u64, stop: &Stop) -> Result<Vec<Graph>> 
         Graph::from_batches(graph.node_count(), own.map(|(_, edges)| edges).collect())
     });
     Ok(rebuilt.collect())
+}
+
+/// Swaps ends between the edge at `first` and a random one, if both new edges are allowed and are
+/// neither loops nor `present`.
+pub(crate) fn try_swap(
+    edges: &mut [Edge],
+    first: usize,
+    present: &mut HashSet<Edge>,
+    is_allowed: impl Fn(&Edge) -> bool,
+    random: &mut Random,
+) {
+    let pick = random.random_range(0..2 * edges.len());
+    let (second, side) = (pick / 2, pick % 2);
+    let ([a, b], other) = (edges[first], edges[second]);
+    let new = [[a, other[side]], [b, other[1 - side]]].map(|[u, v]| [u.min(v), u.max(v)]);
+    if new
+        .iter()
+        .all(|e| e[0] != e[1] && !present.contains(e) && is_allowed(e))
+    {
+        present.remove(&[a, b]);
+        present.remove(&other);
+        present.extend(new);
+        [edges[first], edges[second]] = new;
+    }
 }

@@ -1,0 +1,56 @@
+"""How many groups there are."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from treefind import _core
+from treefind.communities.fitting import CONVINCING, Fitter
+from treefind.communities.runs import Fit
+
+_GRID = (2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128)
+_PATIENCE = 3
+_COARSENESS = 0.3
+
+
+def number_of_groups(fitter: Fitter, fewest: int) -> int:
+    """Goes up a grid while the score rises, and then to the best number near by."""
+    most = min(max(fitter.data.nodes // 3, fewest), _core.MAX_GROUPS)
+    fits: dict[int, Fit] = {}
+
+    def best_with(*numbers: int) -> int:
+        for groups in numbers:
+            if fewest <= groups <= most and groups not in fits:
+                fits[groups] = fitter.quick(groups)
+        scores = _scores(fits, fitter)
+        return max(sorted(fits), key=lambda groups: scores[groups])
+
+    best = best_with(fewest)
+    for groups in _GRID:
+        best = best_with(groups)
+        if sum(tried > best for tried in fits) >= _PATIENCE:
+            break
+    # A fit leaves the groups empty that it has no use for.
+    best = best_with(len(np.unique(fits[best].labels)))
+    while (better := best_with(best - 1, best + 1)) != best:
+        best = better
+    return best
+
+
+def _scores(fits: dict[int, Fit], fitter: Fitter) -> dict[int, float]:
+    """Where the model holds, the gain less the price of the groups.
+
+    Real networks have groups within groups, so the gain keeps rising. There the layers must pay
+    for the labels by themselves if they can, and a finer split must raise that gain by a share.
+    """
+    settled = {groups: fit for groups, fit in fits.items() if fit.is_settled}
+    scores = dict.fromkeys(fits, -math.inf)
+    if not fitter.whole.is_plain:
+        for kind in ("layer_gain", "conditional_gain", "gain"):
+            gains = {groups: getattr(fit, kind) for groups, fit in settled.items()}
+            if max(gains.values(), default=0) > CONVINCING:
+                return scores | {q: gain / math.log(q) ** _COARSENESS for q, gain in gains.items()}
+    price = math.log(fitter.data.nodes) / 2
+    return scores | {groups: fit.gain - groups * price for groups, fit in settled.items()}

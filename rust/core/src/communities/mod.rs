@@ -1,0 +1,25 @@
+//! Communities in layers and covariates: belief propagation on the degree-corrected layers, joined
+//! with approximate message passing on the covariates.
+
+mod adjacency;
+mod centroids;
+mod cliques;
+mod covariates;
+mod dense;
+mod fit;
+mod held_out;
+mod kmeans;
+mod lanes;
+mod node;
+mod sparse;
+mod sweep;
+mod wiring;
+
+pub use adjacency::{adjacency_times, assortativity};
+pub use cliques::{clustering, thinned};
+pub use covariates::Covariates;
+pub use fit::{Fit, Parameters, Start, UNKNOWN, fit};
+pub use held_out::HeldOut;
+pub use kmeans::kmeans;
+pub use lanes::MAX_GROUPS;
+pub use wiring::Wiring;

@@ -1,0 +1,232 @@
+//! One pass of belief propagation over all nodes.
+//!
+//! A block first copies the messages that reach it and then sends its own, so its chunks can run on
+//! any threads in any order. Their sums are added in the order of the chunks.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::fit::Parameters;
+use super::lanes::{Lanes, vectorised};
+use super::node::{Coupling, LayerSums};
+use super::wiring::Wiring;
+use crate::{Result, Stop};
+
+#[derive(Debug)]
+pub struct Messages<'a, const W: usize> {
+    wiring: &'a Wiring,
+    groups: usize,
+    /// For each half-edge, what its node tells the other end.
+    sent: Vec<Lanes<W>>,
+    /// The sum of each layer's messages.
+    volumes: Vec<Lanes<W>>,
+    pub beliefs: Vec<Lanes<W>>,
+    /// For each node and layer. Only a measuring sweep fills it.
+    pub layer_beliefs: Vec<Lanes<W>>,
+}
+
+/// What a sweep adds up. The last three are left at 0 unless it measures.
+#[derive(Debug, Clone)]
+pub struct Sums<const W: usize> {
+    pub layers: Vec<LayerSums<W>>,
+    pub beliefs: Lanes<W>,
+    /// How far the beliefs moved, and how far they are from their last mean.
+    pub change: f32,
+    pub spread: f32,
+    /// The log likelihood ratio of the layers, with each node's prior taken as given.
+    pub gain: f64,
+    /// The part of it that is owed to the priors.
+    pub prior_gain: f64,
+    /// What the priors tell about the groups, beyond the layers.
+    pub prior_information: f64,
+}
+
+/// What all chunks of a block read.
+#[derive(Clone, Copy)]
+pub struct Setting<'a, const W: usize> {
+    pub parameters: &'a Parameters,
+    /// For each node, or none if all have the groups' shares as their prior.
+    pub priors: &'a [Lanes<W>],
+    pub mean_belief: Lanes<W>,
+    pub weighs_hubs: bool,
+    pub measures: bool,
+}
+
+struct Chunk<'a, const W: usize> {
+    nodes: Range<usize>,
+    incoming: &'a [Lanes<W>],
+    sent: &'a mut [Lanes<W>],
+    beliefs: &'a mut [Lanes<W>],
+    layer_beliefs: &'a mut [Lanes<W>],
+}
+
+impl<'a, const W: usize> Messages<'a, W> {
+    /// Every node starts by telling its neighbours its belief.
+    pub fn new(wiring: &'a Wiring, groups: usize, beliefs: Vec<Lanes<W>>) -> Self {
+        let mut sent = Vec::with_capacity(wiring.twins.len());
+        let mut volumes = vec![[0.0f64; W]; wiring.layers];
+        for (node, &belief) in beliefs.iter().enumerate() {
+            for (layer, volume) in volumes.iter_mut().enumerate() {
+                let row = wiring.row(node, layer);
+                sent.resize(row.end, belief);
+                for (sum, share) in volume.iter_mut().zip(belief.0) {
+                    *sum += f64::from(share) * row.len() as f64;
+                }
+            }
+        }
+        let narrowed = |volume: [f64; W]| Lanes(volume.map(|sum| sum as f32));
+        Self {
+            wiring,
+            groups,
+            sent,
+            volumes: volumes.into_iter().map(narrowed).collect(),
+            beliefs,
+            layer_beliefs: Vec::new(),
+        }
+    }
+
+    pub fn sweep(&mut self, setting: Setting<'_, W>, stop: &Stop) -> Result<Sums<W>> {
+        let (wiring, parameters) = (self.wiring, setting.parameters);
+        let kept = if setting.measures { wiring.layers } else { 0 };
+        self.layer_beliefs.resize(wiring.nodes * kept, Lanes::ZERO);
+        let (mut total, mut incoming) = (Sums::new(wiring.layers), Vec::new());
+        for block in &wiring.blocks {
+            stop.check()?;
+            let nodes = block[0].start..block[block.len() - 1].end;
+            let half_edges = wiring.leaving(&nodes);
+            let twins = wiring.twins[half_edges.clone()]
+                .par_iter()
+                .with_min_len(4096);
+            (twins.map(|&twin| self.sent[twin as usize])).collect_into_vec(&mut incoming);
+            let coupling = |layer: usize| {
+                let (epsilon, rho) = (parameters.epsilons[layer], parameters.rhos[layer]);
+                Coupling::new(epsilon, rho, self.volumes[layer], self.groups)
+            };
+            let couplings: Vec<_> = (0..wiring.layers).map(coupling).collect();
+            let mut rest = Chunk {
+                incoming: &incoming,
+                sent: &mut self.sent[half_edges],
+                beliefs: &mut self.beliefs[nodes.clone()],
+                layer_beliefs: &mut self.layer_beliefs[nodes.start * kept..nodes.end * kept],
+                nodes,
+            };
+            let split = |nodes: &Range<usize>| rest.split_off(nodes, wiring, kept);
+            let chunks: Vec<_> = block.iter().map(split).collect();
+            let update = |chunk: Chunk<'_, W>| {
+                vectorised(
+                    #[inline(always)]
+                    || chunk.update(wiring, &couplings, setting),
+                )
+            };
+            for sums in chunks.into_par_iter().map(update).collect::<Vec<_>>() {
+                total.add(&sums);
+                (self.volumes.iter_mut().zip(&sums.layers))
+                    .for_each(|(sum, own)| *sum += own.volume);
+            }
+        }
+        Ok(total)
+    }
+}
+
+impl<const W: usize> Chunk<'_, W> {
+    /// Takes off the first `nodes`, which have `kept` layer beliefs each.
+    fn split_off(&mut self, nodes: &Range<usize>, wiring: &Wiring, kept: usize) -> Self {
+        let half_edges = ..wiring.leaving(nodes).len();
+        let fits = "a block holds its chunks";
+        Self {
+            nodes: nodes.clone(),
+            incoming: self.incoming.split_off(half_edges).expect(fits),
+            sent: self.sent.split_off_mut(half_edges).expect(fits),
+            beliefs: self.beliefs.split_off_mut(..nodes.len()).expect(fits),
+            layer_beliefs: (self.layer_beliefs.split_off_mut(..nodes.len() * kept)).expect(fits),
+        }
+    }
+
+    #[inline(always)]
+    fn update(
+        self,
+        wiring: &Wiring,
+        couplings: &[Coupling<W>],
+        setting: Setting<'_, W>,
+    ) -> Sums<W> {
+        let shares = Lanes::padded(setting.parameters.shares.iter().map(|&share| share as f32));
+        let first = wiring.leaving(&self.nodes).start;
+        let mut sums = Sums::new(wiring.layers);
+        let mut ratios = vec![Lanes::<W>::ONE; wiring.layers];
+        for &node in &wiring.order[self.nodes.clone()] {
+            let (node, place) = (node as usize, node as usize - self.nodes.start);
+            let row = |layer| {
+                let row = wiring.row(node, layer);
+                row.start - first..row.end - first
+            };
+            let prior = setting.priors.get(node).copied().unwrap_or(shares);
+            let (mut belief, mut by_layers) = (prior, shares);
+            for (layer, (coupling, ratio)) in couplings.iter().zip(&mut ratios).enumerate() {
+                if row(layer).is_empty() {
+                    continue;
+                }
+                let scale;
+                (*ratio, scale) = coupling.ratio(&self.incoming[row(layer)], shares);
+                belief *= coupling.vote(*ratio);
+                if setting.measures {
+                    sums.gain += scale.ln() + f64::from(belief.sum().ln());
+                    by_layers = (by_layers * coupling.vote(*ratio)).normalised();
+                }
+                belief = belief.normalised();
+            }
+            sums.beliefs += belief;
+            sums.change += (belief - self.beliefs[place]).map(f32::abs).sum();
+            sums.spread += (belief - setting.mean_belief).map(f32::abs).sum();
+            self.beliefs[place] = belief;
+            for (layer, (coupling, &ratio)) in couplings.iter().zip(&ratios).enumerate() {
+                let (own, mut in_layer) = (&mut sums.layers[layer], belief);
+                if !row(layer).is_empty() {
+                    let cavity = (belief / coupling.vote(ratio)).normalised();
+                    in_layer = coupling.belief(ratio, cavity, shares, own);
+                    let (incoming, sent) = (&self.incoming[row(layer)], &mut self.sent[row(layer)]);
+                    let before = own.epsilon[0];
+                    sums.gain += coupling.send(in_layer, incoming, sent, own, setting.measures);
+                    if setting.weighs_hubs {
+                        own.volume += coupling.weigh(own.epsilon[0] - before, sent);
+                    }
+                    if setting.measures {
+                        own.information += belief.divergence(cavity);
+                    }
+                }
+                if setting.measures {
+                    self.layer_beliefs[place * wiring.layers + layer] = in_layer;
+                }
+            }
+            if setting.measures && !setting.priors.is_empty() {
+                sums.prior_gain += f64::from(belief.divergence(shares) - belief.divergence(prior));
+                sums.prior_information += f64::from(belief.divergence(by_layers));
+            }
+        }
+        sums
+    }
+}
+
+impl<const W: usize> Sums<W> {
+    fn new(layers: usize) -> Self {
+        Self {
+            layers: vec![LayerSums::ZERO; layers],
+            beliefs: Lanes::ZERO,
+            change: 0.0,
+            spread: 0.0,
+            gain: 0.0,
+            prior_gain: 0.0,
+            prior_information: 0.0,
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        (self.layers.iter_mut().zip(&other.layers)).for_each(|(own, other)| own.add(other));
+        self.beliefs += other.beliefs;
+        self.change += other.change;
+        self.spread += other.spread;
+        self.gain += other.gain;
+        self.prior_gain += other.prior_gain;
+        self.prior_information += other.prior_information;
+    }
+}
