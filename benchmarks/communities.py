@@ -106,7 +106,8 @@ def _rewired(network: tf.Multilayer, seed: int) -> tf.Multilayer:
 def _files(name: str) -> tuple[list[str], dict[str, str]]:
     folder = Path(os.environ["TREEFIND_DATA"], "multilayer", name)
     options = {"node_list": str(folder / "nodes.txt")}
-    options |= {"covariates": str(path) for path in folder.glob("features.*")}
+    for path in folder.glob("features.*"):
+        options["covariates"] = str(path)
     return sorted(map(str, folder.glob("*.edgelist*"))), options
 
 

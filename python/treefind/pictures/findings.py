@@ -47,7 +47,7 @@ def _draw_nodes(found: Reconstruction | Communities, caption: str, size: int = 0
     return draw_tree(title, caption, found.network, found.copy, chances)
 
 
-def _caption(detected: bool | None, null: str, p_value: float | None) -> str:
+def _caption(detected: bool | None, null: str | None, p_value: float | None) -> str:
     if p_value is None:
         return "Assumed to be present, and not tested."
     verdict = "Detected" if detected else "Assumed to be present, and not detected"

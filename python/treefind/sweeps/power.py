@@ -137,7 +137,7 @@ def _plan_communities(
     search: dict[str, Any],
 ) -> Plan:
     """Groups cannot be added to a given network, so it lends its sizes to the model."""
-    from treefind.decorated.channels import layers_of
+    from treefind.multilayer import layers_of
     from treefind.sweeps.communities import Scaled, plan_communities
 
     note, features = "", model.get("features", getattr(network, "features", 0))
