@@ -1,7 +1,24 @@
 import os
+import shlex
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from treefind.cli import main
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs a command in an empty folder, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, status=0):
+        result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
 
 
 @pytest.fixture(scope="session")

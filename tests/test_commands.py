@@ -6,23 +6,13 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
-
-from treefind.cli import main
 
 PLANTED = "sample planted --nodes 5000 --mean-degree 0.5 --shape path --size 40"
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Runs a command in a folder that holds `planted.txt`, its `truth.txt`, and `clean.txt`."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, status=0):
-        result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
+def run(run):
+    """Its folder holds `planted.txt`, its `truth.txt`, and `clean.txt`."""
     run(f"{PLANTED} --truth truth.txt --output planted.txt")
     run("sample planted --nodes 5000 --mean-degree 0.5 --output clean.txt")
     return run

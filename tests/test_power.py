@@ -3,7 +3,6 @@
 import json
 import math
 import random
-import shlex
 import signal
 import statistics
 import subprocess
@@ -13,12 +12,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from cluster import wait_until
 from scipy import stats
 
 import treefind as tf
-from treefind.cli import main
 from treefind.replicates import replicate_seed
 from treefind.sweeps.allocation import first_found, next_replicates
 from treefind.sweeps.experiment import Point
@@ -29,15 +26,8 @@ TREEFIND = [sys.executable, "-m", "treefind"]
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Runs a command in a folder that holds `clean.txt`."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, status=0):
-        result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
+def run(run):
+    """Its folder holds `clean.txt`."""
     run("sample planted --nodes 2000 --mean-degree 0.5 --output clean.txt")
     return run
 
@@ -60,7 +50,10 @@ def test_the_numbers_are_those_of_plant_and_plain_detect(null, shape, size):
         seed = replicate_seed(5, Point(shape, size, row.arity).key, index)
         host, truth = tf.plant(graph, shape, size=size, seed=seed)
         if (report := tf.detect(host, seed=seed)).detected:
-            overlaps.append(tf.overlap(report.tests[report.strongest], truth))
+            named = (
+                tf.reconstruct(host, seed=seed) if null == "er" else report.tests[report.strongest]
+            )
+            overlaps.append(tf.overlap(named, truth))
     assert sweep.null == null
     assert 0 < row.found == len(overlaps) < 8
     assert row.overlap == pytest.approx(statistics.mean(overlaps))
@@ -228,7 +221,10 @@ def test_a_negative_detect_points_to_a_power_that_runs(run, flags):
         "clean.txt --size 3000",
         "clean.txt --size 10,x",
         "clean.txt --shape tree --size 10",
+        "clean.txt --shape tree --size 40,31",
         "clean.txt --size 7 --height 2",
+        "clean.txt --scheduler no-such-scheme://127.0.0.1:0",
+        "clean.txt --scheduler tcp://127.0.0.1:port",
         "clean.txt --replicates 0",
         "clean.txt --output clean.txt",
         "clean.txt --output sweep.graphml",

@@ -1,15 +1,12 @@
 """Reports, as a real browser shows them."""
 
 import csv
-import shlex
 import shutil
 
 import pytest
-from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
 
 import treefind as tf
-from treefind.cli import main
 
 NAMES = ["<script>", "</td><script>alert(1)</script>", "<img src=x onerror=alert(2)>", "&amp;"]
 
@@ -25,21 +22,18 @@ def browser():
 
 
 @pytest.fixture
-def opened(browser, tmp_path, monkeypatch):
+def opened(browser, run, tmp_path):
     """Runs a command with `--report`, and opens the page. It must load alone and silently."""
-    monkeypatch.chdir(tmp_path)
 
     def opened(command):
-        words = [*shlex.split(command), "--report", "report.html"]
-        result = CliRunner().invoke(main, words, catch_exceptions=False)
-        assert result.exit_code == 0, result.output
+        run(command := f"{command} --report report.html")
         page, events = browser.new_page(), []
         for kind in ("request", "console", "pageerror", "dialog"):
             page.on(kind, lambda event: events.append(getattr(event, "url", event)))
         page.goto(address := (tmp_path / "report.html").as_uri())
         assert events == [address]
         assert page.locator("script, link[rel=stylesheet], iframe").count() == 0
-        assert page.locator("pre").inner_text() == shlex.join(["treefind", *words])
+        assert page.locator("pre").inner_text() == f"treefind {command}"
         assert f"treefind {tf.__version__}" in page.inner_text("body")
         assert all(
             image.evaluate("e => e.naturalWidth") > 500 for image in page.locator("img").all()

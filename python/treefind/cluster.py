@@ -50,8 +50,11 @@ def on_cluster(
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
     from distributed import Client
+    from distributed.comm import get_address_host_port
 
     try:
+        # A client that is given a malformed address hangs as it closes.
+        get_address_host_port(address, strict=False)
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise ParameterError(

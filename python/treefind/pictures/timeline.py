@@ -76,7 +76,7 @@ def _draw_evidence(axes: Axes, starts: Any, moments: list[Moment], alpha: float)
     handles = []
     for own, label, colour, marker, area in kinds:
         if own.any():
-            where = starts[own], np.nan_to_num(heights[own])
+            where = starts[own], np.nan_to_num(heights[own], nan=-0.07 * most)
             axes.scatter(*where, area, colour, marker=marker, zorder=3, **style)
             handles += axes.plot([], [], marker, color=colour, markersize=5, label=label)
     axes.vlines(starts[is_alarm], 0, heights[is_alarm], color=VERMILION, linewidth=0.7, alpha=0.6)
@@ -85,7 +85,7 @@ def _draw_evidence(axes: Axes, starts: Any, moments: list[Moment], alpha: float)
     labels = [f"{10.0**-tick:.0e}" if tick > 3 else f"{10.0**-tick:g}" for tick in ticks]
     labels[-1] = "≤ " * bool((decades > most).any()) + labels[-1]
     axes.set_yticks(ticks, labels)
-    axes.set_ylim(-0.04 * most, 1.12 * most)
+    axes.set_ylim(-0.11 * most, 1.12 * most)
     _name_alarms(axes, starts, heights, np.where(is_alarm, decades, -1), moments)
     return handles
 

@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from treefind.graph import Graph
 from treefind.pictures.canvas import BLUE, FAINT, GREY, INK, SHADES, Picture, short, titled
 from treefind.pictures.layouts import as_pairs
-from treefind.pictures.scene import MOST_NEIGHBOURS, Scene
+from treefind.pictures.scene import MOST_NEIGHBOURS, MOST_WITH_NEIGHBOURS, Scene
 from treefind.results import Edges
 from treefind.text import counted
 
@@ -54,7 +54,7 @@ def draw_tree(
     is_tapered = len(scene.copy) > _MOST_NAMES and not scene.is_path
     room = np.minimum.accumulate(scene.spacing * scale) if is_tapered else np.zeros(len(points))
     sizes = np.clip(share * np.maximum(room, usual), 2.5, 12 if is_tapered else 19)
-    handles = _draw_edges(axes, scene, usual)
+    handles = _draw_edges(axes, scene, np.maximum(room, usual))
     shades = np.array([listed.get(node, math.nan) for node in scene.nodes])
     handles += _draw_nodes(picture, axes, points, sizes, shades)
     shown = range(len(scene.nodes)) if is_named else _landmarks(scene)
@@ -65,33 +65,35 @@ def draw_tree(
     return picture
 
 
-def _draw_edges(axes: Axes, scene: Scene, usual: float) -> list[Line2D]:
-    """`usual` is the distance between nodes, in points."""
+def _draw_edges(axes: Axes, scene: Scene, room: Any) -> list[Line2D]:
+    """`room` has the space around each node, in points."""
 
     def lines(ends: Any, label: str, key: dict[str, Any] | None = None, **style: Any) -> Any:
         many = len(ends) > _MOST_VECTORS
         axes.add_collection(LineCollection(as_pairs(ends), rasterized=many, zorder=1, **style))
-        style |= {"linewidth": max(style["linewidth"], 1), "alpha": 1}
+        style |= {"linewidth": np.max(style["linewidth"], initial=1), "alpha": 1}
         return [Line2D([], [], label=label, **style, **key or {})] * (len(ends) > 0)
 
     handles = []
     others = scene.others[:: len(scene.others) // _MOST_OTHER_EDGES + 1]
+    # Across a large copy they would only be a haze.
+    others = others[:0] if len(scene.copy) > MOST_WITH_NEIGHBOURS else others
     label = "other edge between these nodes" if len(scene.copy) else "edge between these nodes"
     label += " (a sample)" * (len(others) < len(scene.others))
     faint = min(max(60 / max(len(others), 1), 0.15 if len(scene.copy) else 0.7), 0.9)
     handles += lines(scene.places[others], label, color=GREY, linewidth=0.6, alpha=faint)
     label = f"neighbour outside (up to {MOST_NEIGHBOURS} for each node)"
     handles += lines(scene.neighbours, label, {"marker": "."}, color=FAINT, linewidth=0.7)
-    dot = np.clip(usual / 11, 1.2, 5)
+    dot = np.clip(room.min() / 11, 1.2, 5)
     axes.scatter(*as_pairs(scene.neighbours[:, 1]).T, s=dot**2, color=FAINT, linewidth=0)
     # All edges of a large star would cover its leaves.
     step = np.bincount(scene.copy.ravel(), minlength=1).max() // _MOST_SPOKES + 1
-    width, faint = np.clip(usual / 18, 0.35, 2), 1 if usual > 2 and step == 1 else 0.35
+    widths = np.clip(room[scene.copy[::step, 1]] / 18, 0.12, 2)
     label, own = (
         "edge of the copy" + " (a sample)" * bool(step > 1),
         scene.places[scene.copy[::step]],
     )
-    return [*lines(own, label, color=INK, linewidth=width, alpha=faint), *handles]
+    return [*lines(own, label, color=INK, linewidth=widths), *handles]
 
 
 def _draw_nodes(picture: Picture, axes: Axes, points: Any, sizes: Any, shades: Any) -> list[Line2D]:

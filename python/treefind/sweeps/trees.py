@@ -18,7 +18,7 @@ from treefind.parameters import whole_number
 from treefind.results import Detection, Edges, ShapeTest
 from treefind.sampling import Truth, plant, sample_planted
 from treefind.scoring import overlap
-from treefind.shapes import MAX_SIZE, Shape, one_shape, requested_shapes, tree_size
+from treefind.shapes import DEFAULT_ARITIES, MAX_SIZE, Shape, one_shape, requested_shapes, tree_size
 from treefind.sweeps.experiment import Outcome, Plan, Point
 from treefind.theory.limits import critical_mean_degree
 
@@ -53,23 +53,28 @@ class Request:
             raise ParameterError("--pattern fixes the tree: leave out --size and --height")
         if self.sizes and self.heights:
             raise ParameterError("--size and --height each give the sizes: give one of them")
-        kinds: dict[str, list[Shape]] = {}
-        for size, height in [(s, None) for s in self.sizes] + [(None, h) for h in self.heights]:
-            for shape in self._shapes(size, height):
-                # Of two arities that fit, the first stays.
-                if shape.arity == (own := kinds.setdefault(shape.kind, [shape]))[0].arity:
-                    own.append(shape)
-        for shape in () if kinds else self._shapes(None, None):
-            kinds.setdefault(shape.kind, [shape] if shape.size else _ladder(shape, room, is_coarse))
+        arity, kinds = self.arity or DEFAULT_ARITIES[0], dict[str, list[Shape]]()
+        if "tree" in self.kinds and self.sizes:
+            arity = one_shape("tree", self.sizes[0], self.arity).arity or arity
+        asked: list[tuple[int | None, int | None]] = [(size, None) for size in self.sizes]
+        asked += [(None, height) for height in self.heights]
+        for size, height in asked or [(None, None)]:
+            for shape in self._shapes(size, arity, height):
+                ladder = [shape] if shape.size else _ladder(shape, room, is_coarse)
+                kinds.setdefault(shape.kind, []).extend(ladder)
         ladders = [sorted(set(own), key=lambda s: s.size or 0) for own in kinds.values() if own]
         if not ladders or any((ladder[-1].size or 0) > room for ladder in ladders):
             raise ParameterError(f"the plant does not fit in {room} nodes: choose a smaller one")
         return ladders
 
-    def _shapes(self, size: int | None, height: int | None) -> list[Shape]:
-        shapes = requested_shapes(self.kinds, size, self.arity, height, self.pattern)
+    def _shapes(self, size: int | None, arity: int, height: int | None) -> list[Shape]:
+        is_named = "tree" in self.kinds and self.pattern is None
+        shapes = requested_shapes(
+            self.kinds, size, arity if is_named else self.arity, height, self.pattern
+        )
         # Any large tree is planted as a path, the hardest to see.
-        return [one_shape("path", s.size) if s.kind == "connected" else s for s in shapes]
+        paths = (Shape("path", own.size) if own.kind == "connected" else own for own in shapes)
+        return [shape for shape in paths if shape.arity in (None, arity)]
 
     def shape_options(self, point: Point) -> dict[str, Any]:
         """What `plant` is told."""
@@ -230,8 +235,8 @@ def _outcome(report: Detection, truth: Truth, before: Sequence[ShapeTest]) -> Ou
         return None
     if (strongest := report.tests[report.strongest or 0]) not in findings:
         return max(overlap(test, truth) for test in findings)
-    # The test for any large tree shows no copy.
-    return overlap(strongest.nodes or report.located or (), truth)
+    # In a random graph the copy is one of many, if there is any. Elsewhere it is as good, and free.
+    return overlap((report.located or ()) if report.null == "er" else strongest, truth)
 
 
 def _is_new(test: ShapeTest, before: ShapeTest | None, truth: Truth) -> bool:
