@@ -103,11 +103,20 @@ def test_a_phase_diagram_has_the_theory_over_the_measured_cells():
 def test_communities_get_a_panel_for_each_layer_and_the_covariates(nodes, tmp_path):
     model = tf.MultilayerModel([8, 6], [0.8, 0.7], mu=3)
     network = tf.sample_multilayer(model, nodes, features=20).network
-    found = tf.reconstruct(network, method="walks", epsilon=[0.8, 0.7], mu=3, assume_present=True)
+    found = tf.reconstruct(network, groups=2, assume_present=True)
     titles = [axes.get_title() for axes in found.plot(tmp_path / "groups.png").axes]
-    assert [title.split("\n")[0] for title in titles] == ["layer 1", "layer 2", "covariates"]
+    assert [title.split(":")[0] for title in titles] == ["layer 1", "layer 2", "covariates"]
     labels = np.array([row.group for row in found.nodes])[network.layers[0].edge_array()]
     assert f"{np.mean(labels[:, 0] == labels[:, 1]):.0%} within groups" in titles[0]
+
+
+def test_the_names_of_known_groups_stay_text(tmp_path):
+    cliques = [(a + side, b + side) for side in "xy" for a in "abcde" for b in "abcde" if a < b]
+    known = {"ax": "$x^$", "ay": "<b>"}
+    found = tf.reconstruct(cliques, "communities", groups=2, known=known, assume_present=True)
+    found.plot(tmp_path / "groups.svg")
+    texts = set(ElementTree.parse(tmp_path / "groups.svg").getroot().itertext())
+    assert texts >= {"group $x^$: 5 nodes", "group <b>: 5 nodes", "ex"}
 
 
 @pytest.mark.parametrize(

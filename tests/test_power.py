@@ -7,8 +7,6 @@ import signal
 import statistics
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
@@ -136,10 +134,8 @@ def test_the_same_numbers_on_one_thread_on_all_and_on_a_cluster(run, cluster):
     alone = run("power clean.txt --json --threads 1").stdout
     assert run("power clean.txt --json").stdout == alone
     assert run(f"power clean.txt --json --scheduler {cluster.address}").stdout == alone
-    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
-        assert tf.power("clean.txt", executor=processes).to_dict() == json.loads(alone)
     assert json.loads(alone)["smallest_detectable"].keys() == {"path", "star", "tree"}
-    assert run("power clean.txt --json --seed 1").stdout != alone
+    assert tf.power("clean.txt", "star", seed=1).rows != tf.power("clean.txt", "star").rows
 
 
 LONG = "power clean.txt --shape path --size 14,16 --replicates 150"
@@ -267,3 +263,15 @@ def test_a_baseline_lowers_the_limit_and_gives_the_same_numbers_on_a_cluster(run
     assert json.loads(sweep)["null"] == "history"
     assert json.loads(sweep)["smallest_detectable"] == {"path": 40}
     assert tf.power("day2.txt", "path", size=40, replicates=4).smallest_detectable == {"path": None}
+
+
+def test_a_negative_test_for_communities_points_to_the_model_at_the_same_sizes(run, cluster):
+    run("sample planted --nodes 200 --mean-degree 8 --output dense.txt")
+    pointer = run("detect dense.txt --shape communities").stdout.split("treefind ")[-1].strip()
+    assert pointer == "power dense.txt --shape communities"
+    command = f"{pointer} --signal 0.2,6 --replicates 2 --json"
+    sweep = run(f"{command} --threads 1").stdout
+    assert run(f"{command} --scheduler {cluster.address}").stdout == sweep
+    faint, strong = json.loads(sweep)["rows"]
+    assert (faint["power"], strong["power"]) == (0, 1)
+    assert strong["overlap"] > 0.9

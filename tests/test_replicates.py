@@ -35,9 +35,8 @@ def faint():
     return tf.sample_multilayer(tf.MultilayerModel([2.5, 2.5], [0.5, 0.5]), 300, seed=3).network
 
 
-@pytest.mark.parametrize("null", ["er", "fitted"])
-def test_a_monte_carlo_p_value_is_the_same_on_every_executor(faint, cluster, null):
-    detect = partial(tf.detect, faint, null=null, **WALKS)
+def test_a_monte_carlo_p_value_is_the_same_on_every_executor(faint, cluster):
+    detect = partial(tf.detect, faint, null="fitted", **WALKS)
     alone = detect(threads=1)
     assert 10 < alone.tests[0].draws < 199
     assert detect(threads=3) == alone

@@ -84,9 +84,10 @@ def test_no_finding_never_reads_as_one(opened, command, headline):
 def test_communities_are_reported_with_every_node(opened):
     network = tf.sample_multilayer(tf.MultilayerModel([8], [0.8]), 120).network
     tf.write_graph(network.layers[0], "layer.txt")
-    page = opened("detect layer.txt --method walks --epsilon 0.8")
+    page = opened("detect layer.txt --shape communities")
     assert page.inner_text("h1") == "Communities are detected: 2 groups"
     assert page.locator(".rows").first.locator("tbody tr").count() == 120
+    assert "What carries the signal" in page.locator("h2").all_inner_texts()
 
 
 def test_a_scan_is_reported_with_its_alarms_and_their_names_as_text(opened):

@@ -25,7 +25,7 @@ SHADES = "viridis_r"
 INK, GREY, FAINT = "#222222", "#666666", "#c4c4c4"
 
 _DOTS_PER_INCH = 110
-_LETTERS_PER_INCH = 13
+_LETTERS_PER_INCH = 14
 
 
 class Picture(Figure):  # type: ignore[misc]
@@ -69,7 +69,7 @@ def plain_log_ticks(axis: Any, values: Iterable[float]) -> None:
     """Write 20 and 1,000 on a logarithmic axis, and no powers of ten."""
     ordered = sorted(values)
     span = ordered[-1] / ordered[0]
-    steps = (1, 1.5, 2, 3, 5, 7) if span < 15 else (1, 2, 5) if span < 500 else (1,)
+    steps = (1, 1.5, 2, 3, 4, 5, 7) if span < 15 else (1, 2, 5) if span < 500 else (1,)
     axis.set_major_locator(LogLocator(subs=steps, numticks=99))
     axis.set_major_formatter(StrMethodFormatter("{x:,.9g}"))
     axis.set_minor_formatter(NullFormatter())

@@ -57,7 +57,7 @@ def draw_power(sweep: Power) -> Picture:
 def _draw_channels(sweep: Power) -> Picture:
     caption = (
         f"{counted(sweep.nodes, 'node')}, level {sweep.alpha:g}; bars are 95% intervals. Left of "
-        "F = 1, no test works as n grows."
+        "F = 1, theory rules out reliable detection."
     )
     if len(sweep.limits) > 1:
         caption += " A dotted line marks where that channel alone reaches its own threshold."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from treefind.community_options import SHAPE
-from treefind.community_results import Communities
+from treefind.community_results import Communities, Learned
 from treefind.reports.page import Html, joined, page, paragraphs, rows
 from treefind.reports.sections import NULL, READING, null_section, reading_section
 from treefind.results import Detection, Reconstruction
@@ -16,6 +16,7 @@ _NOT_ABSENT = (
     "That rules out only what would have shown. To learn how large a plant must be to show in this "
     "network, run treefind power on it."
 )
+_SIGNAL = "What carries the signal"
 _UNTESTED = "Nothing could be tested, so nothing is ruled out"
 
 
@@ -41,6 +42,7 @@ def detection_page(detection: Detection, command: str | None) -> str:
     adjusted = "Each p-value is adjusted for all the shapes and sizes that were tried."
     sections = {
         "The nodes": nodes,
+        _SIGNAL: _channels(found),
         "The tests": joined(rows(table_of_tests(detection)), paragraphs(adjusted)),
         NULL: null_section(detection.null, detection.null_reason),
         READING: reading_section(detection.network),
@@ -61,6 +63,7 @@ def reconstruction_page(found: Reconstruction | Communities, command: str | None
         meaning = [f"{test}. These nodes are the best guess if something is there at all."]
     sections = {
         "The nodes": _nodes(found),
+        _SIGNAL: _channels(found),
         NULL: null_section(found.null, found.null_reason) if found.null else Html(""),
         READING: reading_section(found.network),
     }
@@ -100,3 +103,19 @@ def _nodes(found: Reconstruction | Communities) -> Html:
     return joined(
         paragraphs(columns, f"Note: {found.note}." * bool(found.note)), rows(found.table())
     )
+
+
+def _channels(found: Reconstruction | Communities | None) -> Html:
+    if not isinstance(fit := getattr(found, "parameters", None), Learned):
+        return Html("")
+    numbers = zip(fit.layers, fit.bits, fit.epsilons, fit.rhos, strict=True)
+    lines = [
+        [name, bits, f"ε = {epsilon:.2f}, ρ = {rho:.2f}"] for name, bits, epsilon, rho in numbers
+    ]
+    if fit.covariate_bits is not None:
+        lines.append(["covariates", fit.covariate_bits, "most telling: " + ", ".join(fit.features)])
+    meaning = (
+        "Bits are what each source tells of a node's group, beyond all the others. ε is above 0 "
+        "where edges keep within groups, and ρ is near 1 where a layer has the overall groups."
+    )
+    return joined(paragraphs(meaning), rows(Table(["source", "bits", "learned"], lines)))

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from treefind import _core
-from treefind.community_options import METHODS, SHAPE
+from treefind.community_options import PAPERS_METHODS, SHAPE
 from treefind.decorated.model import MultilayerModel
 from treefind.decorated.sampling import sample_multilayer
 from treefind.decorated.threshold import threshold_communities
@@ -86,8 +86,9 @@ class Scaled:
     def point(self, signal: float, channel: str) -> Point:
         """Its F is that of the channel: for one alone, the strength."""
         model, features = self.at(signal, channel)
-        joint = threshold_communities(model, nodes=self.nodes, features=features)
-        return Point(SHAPE, channel=channel, signal=float(signal), F=round(joint.F, 9))
+        limit = threshold_communities(model, nodes=self.nodes, features=features)
+        strength = limit.F if len(limit.channels) > 1 else limit.sigma
+        return Point(SHAPE, channel=channel, signal=float(signal), F=round(strength, 9))
 
     @property
     def _sigma(self) -> float:
@@ -103,7 +104,7 @@ class _InModel:
         model, features = self.scaled.at(point.level, point.channel or ALL_CHANNELS)
         network, labels = sample_multilayer(model, self.scaled.nodes, features, seed=seed)
         told: dict[str, Any] = {}
-        if self.search["method"] in METHODS:
+        if self.search["method"] in PAPERS_METHODS:
             told = {"epsilon": model.epsilons, "mu": model.mu or None, "rho": model.rho}
         found = reconstruct(network, SHAPE, groups=2, seed=seed, **told, **self.search)
         return overlap(found, labels) if found.detected else None

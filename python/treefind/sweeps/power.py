@@ -11,6 +11,7 @@ from treefind.errors import ParameterError
 from treefind.executors import ExecutorLike, using_executor
 from treefind.graph import Graph
 from treefind.inputs import GraphLike, ReadOptions, as_graph, as_network
+from treefind.multilayer import layers_of
 from treefind.parameters import check_alpha, check_seed, whole_number
 from treefind.progress import hiding_progress
 from treefind.reading.options import PathLike, check_options
@@ -137,12 +138,11 @@ def _plan_communities(
     search: dict[str, Any],
 ) -> Plan:
     """Groups cannot be added to a given network, so it lends its sizes to the model."""
-    from treefind.multilayer import layers_of
     from treefind.sweeps.communities import Scaled, plan_communities
 
     note, features = "", model.get("features", getattr(network, "features", 0))
     if network:
-        note = "the groups are drawn from the multilayer model, at the sizes of this network"
+        note = "two groups are drawn from the multilayer model, at the sizes of this network"
         degrees = degrees or [2 * layer.edges / nodes for layer in layers_of(network)]
     if not degrees and not features:
         raise ParameterError("the model is empty: give --mean-degree for each layer, or --features")
