@@ -30,11 +30,16 @@ def radial(parents: Sequence[int]) -> Places:
     """A tree around its root, node 0. The leaves of a large star fill a disc, in their order."""
     count = len(parents)
     if count > _WIDEST_RING and parents.count(0) > 0.9 * count:
-        index = np.arange(count)
-        radii = np.sqrt(index + 0.02 * count * (index > 0))
-        return np.asarray(radii * np.exp(1j * _GOLDEN_ANGLE * index))
+        return disc(count, hole=0.02)
     tree = igraph.Graph(count, list(enumerate(parents))[1:])
     return _places(tree.layout_reingold_tilford_circular(root=[0]))
+
+
+def disc(count: int, hole: float = 0) -> Places:
+    """Evenly from the middle outward. The first node has this share of the area to itself."""
+    index = np.arange(count)
+    radii = np.sqrt(index + hole * count * (index > 0))
+    return np.asarray(radii * np.exp(1j * _GOLDEN_ANGLE * index))
 
 
 def by_forces(count: int, edges: Any, weights: Any = None) -> Places:

@@ -20,6 +20,7 @@ from treefind.pictures.layouts import Places
 
 MOST_WITH_NEIGHBOURS = 300
 MOST_NEIGHBOURS = 5
+MOST_BY_FORCES = 1000
 _REACH = 0.4
 _FAN_STEP = 0.45
 
@@ -67,7 +68,9 @@ class Scene:
         inside = links[nodes][:, nodes].tocoo()
         pairs = np.column_stack([inside.row, inside.col])[inside.row < inside.col]
         above = [index[parent] for parent in parents.values()]
-        if 4 * len(strays) > len(nodes):
+        if not copy and len(nodes) > MOST_BY_FORCES:
+            strays, pairs, places = [], pairs[:0], layouts.disc(len(nodes))
+        elif len(nodes) <= MOST_BY_FORCES and 4 * len(strays) > len(nodes):
             line, strays, places = [], [], layouts.by_forces(len(nodes), pairs)
         else:
             places = _along(len(line), above) if line else layouts.radial(above)

@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from treefind.graph import Graph
 from treefind.pictures.canvas import BLUE, FAINT, GREY, INK, SHADES, Picture, short, titled
 from treefind.pictures.layouts import as_pairs
-from treefind.pictures.scene import MOST_NEIGHBOURS, MOST_WITH_NEIGHBOURS, Scene
+from treefind.pictures.scene import MOST_BY_FORCES, MOST_NEIGHBOURS, MOST_WITH_NEIGHBOURS, Scene
 from treefind.results import Edges
 from treefind.text import counted
 
@@ -40,6 +40,9 @@ def draw_tree(
     margin += extent.max() * (0.13 if is_named and not scene.is_path else 0.01)
     width, height = extent + 2 * margin
     scale = _DRAWN_POINTS / max(width, height)
+    if not copy:
+        note += " No single copy stands out."
+        note += " The surest nodes are in the middle." * (len(listed) > MOST_BY_FORCES)
     if scene.set_apart:
         note += f" Set apart below: {counted(scene.set_apart, 'likely node')} outside the copy."
     picture = titled(title, note, _WIDTH, max(height * scale / 72, 2) + 1.6)
@@ -61,7 +64,8 @@ def draw_tree(
     for at, name in zip(shown, graph.names(scene.nodes[at] for at in shown), strict=True):
         _name(axes, scene, at, short(name), sizes[at], scale, is_named)
     key = {"loc": "upper left", "bbox_to_anchor": (0, 0), "frameon": False, "fontsize": 9}
-    axes.legend(handles=handles, ncols=2, **key)
+    if handles:
+        axes.legend(handles=handles, ncols=2, **key)
     return picture
 
 
