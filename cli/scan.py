@@ -48,7 +48,7 @@ class _Tally:
 @click.option(
     "--time-format",
     metavar="FORMAT",
-    help="Such as '%d/%m/%Y %H:%M', or the unit of numbers: s, ms, us or ns.",
+    help="Such as '%d/%m/%Y %H:%M', or the unit of numbers: s, ms, us, ns or excel.",
 )
 @click.option(
     "--grace", default="0", metavar="TIME", help="How long a stream's window waits for late rows."

@@ -24,7 +24,7 @@ DRAWS = 60
 DRAWN_EDGES = 2_000_000
 DOUBT = 1.5
 """What a log ratio loses where few real scores back the rates."""
-STAR_SCALE = 3.0
+STAR_SCALE = 2.5
 """Ordinary nodes write to many strangers now and then, so stars start with a wide tail."""
 LASTING_ALARMS = 3
 LASTING_WINDOWS = 16
@@ -67,19 +67,19 @@ class Past:
         """Add a window in which some of `shapes` were `detected`, each at this `level`.
 
         What was found is left out, unless alarms keep coming. Then it is learned, and its score
-        counts as if it were at the cut-off, which rises until they end.
+        counts as if it were at the cut-off, which rises until they end. Stars are so common by
+        nature that theirs also rises for alarms that come seldom.
         """
         if detected:
             self._alarms.append(self.windows)
-        is_lasting = (
-            len(self._alarms) == LASTING_ALARMS and self.windows - self._alarms[0] < LASTING_WINDOWS
-        )
+        span = self.windows - self._alarms[0] if len(self._alarms) == LASTING_ALARMS else math.inf
+        is_lasting = span < LASTING_WINDOWS
         found = window.search(shapes) if self.windows >= SETTLING else {}
         for shape, weighed in found.items():
             scores = self._scores[shape]
             if not detected:
                 scores.append(_score(weighed))
-            elif is_lasting:
+            elif is_lasting or (is_star(shape) and span < KEPT_SCORES):
                 scores.append(min(_score(weighed), _tail(shape, scores).cut_off(level)))
         withheld = [] if is_lasting else [found.get(shape) for shape in detected]
         self.core.learn(window.compared, [weighed.found for weighed in withheld if weighed])

@@ -7,12 +7,14 @@ where the null fits and a larger one where it does not.
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
+from operator import neg
 
 TAIL_SHARE = 0.2
 """The tail is the highest scores: this share of them, but none below `LOWEST_START`."""
-LOWEST_START = -4.0
-PRIOR_SCORES = 8
+LOWEST_START = -3.0
+PRIOR_SCORES = 14
 """The scale that is expected counts as this many scores."""
 MOST_GAIN = 30
 """However low the clean scores were, a p-value is at least one over this times the ratio."""
@@ -43,7 +45,7 @@ class Tail:
         if not self._scores:
             return min(-score, 0.0)
         if score <= self._start:
-            rank = 1 + sum(other >= score for other in self._scores)
+            rank = 1 + bisect_right(self._scores, -score, key=neg)
             ln_p = math.log(rank / (len(self._scores) + 1))
         else:
             # The scale is not known, and the mean over its posterior has a power tail.

@@ -16,6 +16,8 @@ const UNITS: [(&str, i128); 4] = [
 ];
 /// From the year 1 to the year 9999.
 const RANGE: std::ops::Range<i64> = -62_135_596_800_000_000..253_402_300_800_000_000;
+/// From 1995 to 2050.
+const THIS_ERA: std::ops::Range<i64> = 788_918_400_000_000..2_524_608_000_000_000;
 
 const DATES: [&str; 8] = [
     "%Y/%m/%d",
@@ -48,6 +50,8 @@ const COMPACT: [(usize, &str); 3] = [(8, "%Y%m%d"), (12, "%Y%m%d%H%M"), (14, "%Y
 pub enum Clock {
     /// Numbers of this many nanoseconds each.
     Unit(i128),
+    /// Days since 30 December 1899, as spreadsheets count.
+    Serial,
     /// In the notation of `strptime`.
     Format(String),
     /// Numbers in the unit that their size suggests, ISO 8601, or any of these formats.
@@ -60,10 +64,11 @@ impl Clock {
         if let Some(format) = format {
             return match UNITS.iter().find(|unit| unit.0 == format) {
                 Some(&(_, unit)) => Ok(Self::Unit(unit)),
+                None if format == "excel" => Ok(Self::Serial),
                 // Python's %f follows a point that is written out.
                 None if format.contains('%') => Ok(Self::Format(format.replace(".%f", "%.f"))),
                 None => Err(Error::Parameter(format!(
-                    "--time-format must be s, ms, us, ns or a pattern such as '%d/%m/%Y %H:%M:%S', not {format:?}"
+                    "--time-format must be s, ms, us, ns, excel or a pattern such as '%d/%m/%Y %H:%M:%S', not {format:?}"
                 ))),
             };
         }
@@ -77,6 +82,14 @@ impl Clock {
         };
         if let Some((_, format)) = COMPACT.iter().find(is_compact) {
             return Ok(Self::Format(format.to_string()));
+        }
+        let is_serial =
+            |text: &String| serial(text.as_bytes()).is_some_and(|time| THIS_ERA.contains(&time));
+        if !sample.is_empty() && sample.iter().all(is_serial) {
+            return Err(Error::Input(format!(
+                "the time {} could be a spreadsheet's days, or seconds: pass --time-format excel or --time-format s",
+                shown(sample[0].as_bytes())
+            )));
         }
         let mut plain = Self::usual(&[]);
         let others: Vec<&String> = sample
@@ -121,6 +134,7 @@ impl Clock {
     pub fn read(&mut self, text: &[u8]) -> std::result::Result<i64, String> {
         let time = match self {
             Self::Unit(unit) => number(text, Some(*unit)),
+            Self::Serial => serial(text),
             Self::Format(format) => formatted(format, text),
             Self::Usual(formats) => number(text, None)
                 .or_else(|| iso(text))
@@ -202,6 +216,12 @@ fn number(text: &[u8], unit: Option<i128>) -> Option<i64> {
             i64::try_from(whole * i128::from(unit as u64 / 1000) + i128::from(fraction / 1000)).ok()
         }
     }
+}
+
+fn serial(text: &[u8]) -> Option<i64> {
+    let days: f64 = str::from_utf8(text).ok()?.replace(',', ".").parse().ok()?;
+    let milliseconds = ((days - 25_569.0) * 86_400_000.0).round();
+    (milliseconds.abs() < 1e15).then(|| milliseconds as i64 * 1000)
 }
 
 fn iso(text: &[u8]) -> Option<i64> {

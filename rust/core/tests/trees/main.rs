@@ -2,6 +2,7 @@
 
 mod brute;
 mod fitted;
+mod ordered;
 mod posteriors;
 mod sampling;
 mod searches;

@@ -53,6 +53,18 @@ pub struct Member {
     pub familiar: usize,
 }
 
+impl Member {
+    /// The log chance of one edge among those here that are as familiar or as novel as `pair`.
+    pub fn ln_choice(&self, pair: Pair) -> f64 {
+        let choices = if pair == Pair::Familiar {
+            self.familiar
+        } else {
+            self.novel
+        };
+        -(choices.max(1) as f64).ln()
+    }
+}
+
 impl Labels {
     pub fn member(&self, graph: &Graph, node: Node) -> Member {
         let pairs = &self.pairs[graph.half_edges(node)];
@@ -114,6 +126,15 @@ impl Counts {
                 .collect(),
             random,
         }
+    }
+
+    /// The number of novel half-edges.
+    pub fn novel(&self) -> f64 {
+        let novel = self
+            .edges
+            .iter()
+            .flat_map(|classes| &classes[Pair::SharedContact as usize..]);
+        novel.flatten().map(|&count| f64::from(count)).sum()
     }
 
     /// These counts, and `weight` times the `others`. Random pairs always count in full.

@@ -10,46 +10,19 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Compared;
-use super::counts::{AGES, CONTACTS, Counts, KINDS, LEVELS, Labels, NEWCOMER, Pair};
+use super::counts::{AGES, Counts, KINDS, LEVELS, Labels, NEWCOMER, Pair};
+use super::record::Record;
 use crate::graph::{Edge, Graph, Name, Names, Node};
 use crate::random::{mix, stream};
 use crate::trees::Found;
 
 /// The rates are those of this many windows.
 const RATE_WINDOWS: usize = 14;
-/// Shared contacts are sought among this many of each node's latest.
-const RECENT: usize = 32;
 const RANDOM_PAIRS: usize = 256;
 /// A node's edges are withheld from the history this many times. Then they count as its habit.
 const STRIKES: u8 = 2;
 /// Work on fewer nodes than this is not worth sharing among threads.
 const BLOCK: usize = 1024;
-
-#[derive(Default, Clone)]
-struct Record {
-    /// The window in which the node was last active.
-    last: u32,
-    contacts: u32,
-    peak: u32,
-    /// The last bits of the hashes of its latest contacts, or 0.
-    recent: [u16; RECENT],
-}
-
-impl Record {
-    fn level(&self) -> usize {
-        CONTACTS.partition_point(|&most| most < self.contacts)
-    }
-
-    fn shares_a_contact(&self, other: &Self) -> bool {
-        let own = &self.recent[..RECENT.min(self.contacts as usize)];
-        own.iter().any(|contact| {
-            other
-                .recent
-                .iter()
-                .fold(false, |any, theirs| any | (theirs == contact))
-        })
-    }
-}
 
 pub struct History {
     /// How many windows are kept, and how many have been learned.
@@ -253,17 +226,17 @@ impl History {
                 self.last_active[age - 1][record.level()] -= 1;
                 self.oldest[record.level()] -= u32::from(age > last_age);
             }
-            for e in graph
-                .half_edges(node)
-                .filter(|&e| compared.labels.pairs[e] != Pair::Familiar)
-            {
-                record.recent[record.contacts as usize % RECENT] =
-                    (hashes[graph.target(e) as usize] as u16).max(1);
-                record.contacts = record.contacts.saturating_add(1);
+            // Familiar contacts come last, so that passing ones do not crowd them out.
+            for is_familiar in [false, true] {
+                let is_next =
+                    |&e: &usize| (compared.labels.pairs[e] == Pair::Familiar) == is_familiar;
+                for e in graph.half_edges(node).filter(is_next) {
+                    record.meet(hashes[graph.target(e) as usize]);
+                }
             }
-            record.peak = record
-                .peak
-                .max(compared.members[node as usize].novel as u32);
+            let novel = compared.members[node as usize].novel as u32;
+            record.contacts = record.contacts.saturating_add(novel);
+            record.peak = record.peak.max(novel);
             record.last = now;
             active[record.level()] += 1;
         }

@@ -7,16 +7,17 @@
 mod counts;
 mod memory;
 mod rates;
+mod record;
 mod simulate;
 mod stars;
 
 use foldhash::{HashMap, HashMapExt};
 
-use self::counts::{Counts, Labels, Member, Pair};
+use self::counts::{Counts, Labels, Member, PAIRS, Pair, SORTS};
 pub use self::memory::History;
 use self::rates::Rates;
 use super::{LARGE_PLANT, Model, Prior, Star, Weights};
-use crate::graph::{Graph, Node};
+use crate::graph::Graph;
 use crate::sample::Placement;
 use crate::trees::Found;
 use crate::{Result, Stop};
@@ -58,7 +59,11 @@ impl Compared {
     /// The rates for a search that knows no copy, and so must allow for a plant anywhere.
     fn blind_rates(&self) -> Rates<'_> {
         let share = (1.0 - self.windows as f64 / 3.0).max(OWN);
-        Rates::new(self, self.past.plus(share, &self.present))
+        Rates::new(
+            self,
+            self.past.plus(share, &self.present),
+            self.volume[1] as f64,
+        )
     }
 
     /// The rates if `copy` is planted, of which the share `own` still counts.
@@ -71,14 +76,25 @@ impl Compared {
             copy,
             PRESENT * (1.0 - own),
         );
-        Rates::new(self, pooled)
+        let is_novel = |&e: &usize| self.labels.pairs[e] != Pair::Familiar;
+        let planted = 2.0 * copy.half_edges(graph).filter(is_novel).count() as f64;
+        // A copy that is most of a quiet window does not make that window any quieter than usual.
+        let (all, usual) = (
+            self.volume[1] as f64,
+            self.past.novel() / self.windows.max(1) as f64,
+        );
+        Rates::new(
+            self,
+            pooled,
+            (all - (1.0 - own) * planted).max(usual.min(all)),
+        )
     }
 }
 
 impl Model for Compared {
     fn prior(&self, _: &Graph) -> Prior {
         Prior {
-            placements: &[(Placement::Uniform, 1.0)],
+            placements: &[(Placement::Uniform, 0.8), (Placement::Degree, 0.2)],
             size: 15.0,
             guesses: &[LARGE_PLANT],
         }
@@ -87,7 +103,7 @@ impl Model for Compared {
     fn weights(
         &self,
         graph: &Graph,
-        _: Placement,
+        placement: Placement,
         meetings: &[usize],
         copy: &Found,
         _: f64,
@@ -97,41 +113,54 @@ impl Model for Compared {
             _ => self.rates_without(graph, copy, OWN),
         };
         let most = meetings.iter().copied().max().unwrap_or(0);
-        let (mut rows, mut factors) = (HashMap::new(), Vec::new());
+        let (mut rows, mut factors, mut refunds) = (HashMap::new(), Vec::new(), Vec::new());
         let class_of = |member: &Member| {
             *rows.entry((member.sort, member.novel)).or_insert_with(|| {
+                let factor =
+                    |meeting| rates.node(member, meeting) + rates.appeal(placement, member);
                 let mut row = vec![f32::NEG_INFINITY; most + 1];
                 meetings
                     .iter()
-                    .for_each(|&meeting| row[meeting] = rates.node(member, meeting) as f32);
+                    .for_each(|&meeting| row[meeting] = factor(meeting) as f32);
                 factors.push(row);
+                // The factor supposes that a copy takes novel edges, so a familiar one gives some back.
+                refunds.push(match member.novel {
+                    0 => 0.0,
+                    1 => (factor(0) - factor(1)).min(0.0) / 2.0,
+                    _ => (factor(1) - factor(2)).min(0.0),
+                });
                 factors.len() as u32 - 1
             })
         };
-        let classes = self.members.iter().map(class_of).collect();
-        // A node's factor supposes that a copy takes its novel edges, so a familiar one gives some back.
-        let refund = |member: &Member| match member.novel {
-            0 => 0.0,
-            1 => (rates.node(member, 0) - rates.node(member, 1)).min(0.0) / 2.0,
-            _ => (rates.node(member, 1) - rates.node(member, 2)).min(0.0),
+        let classes: Vec<u32> = self.members.iter().map(class_of).collect();
+        let end = |(member, &class): (&Member, &u32)| {
+            let familiar = member.ln_choice(Pair::Familiar) + refunds[class as usize];
+            (
+                member.sort as u8,
+                [member.ln_choice(Pair::Strangers) as f32, familiar as f32],
+            )
         };
-        let refunds: Vec<f64> = self.members.iter().map(refund).collect();
-        let weight = |node: Node, e: usize| {
-            let refund = match self.labels.pairs[e] {
-                Pair::Familiar => refunds[node as usize] + refunds[graph.target(e) as usize],
-                _ => 0.0,
-            };
-            (rates.edge(graph, node, e) + refund) as f32
-        };
-        let edges_at = |node: Node| graph.half_edges(node).map(move |e| weight(node, e));
+        let ends: Vec<(u8, [f32; 2])> = self.members.iter().zip(&classes).map(end).collect();
+        let mut links = vec![[[None; PAIRS]; SORTS]; SORTS];
+        let mut edges = Vec::with_capacity(2 * graph.edge_count());
+        for (node, &(near, own)) in graph.nodes().zip(&ends) {
+            edges.extend(graph.half_edges(node).map(|e| {
+                let (pair, (far, other)) = (self.labels.pairs[e], ends[graph.target(e) as usize]);
+                let [a, b] = [near.min(far), near.max(far)].map(usize::from);
+                let link = links[a][b][pair as usize]
+                    .get_or_insert_with(|| rates.link([a, b], pair) as f32);
+                let side = usize::from(pair == Pair::Familiar);
+                *link + (own[side] + other[side])
+            }));
+        }
         Weights::Classed {
-            edges: graph.nodes().flat_map(edges_at).collect(),
+            edges,
             classes,
             factors,
         }
     }
 
-    fn rescore(&self, graph: &Graph, _: Placement, copy: &Found) -> Vec<f64> {
+    fn rescore(&self, graph: &Graph, placement: Placement, copy: &Found) -> Vec<f64> {
         let rates = self.rates_without(graph, copy, OWN);
         let (mut scores, mut planted) = (vec![0.0; copy.size()], vec![0; copy.size()]);
         for (child, e) in (1..).zip(copy.half_edges(graph)) {
@@ -142,7 +171,8 @@ impl Model for Compared {
             }
         }
         for ((score, &node), planted) in scores.iter_mut().zip(&copy.nodes).zip(planted) {
-            *score += rates.node(&self.members[node as usize], planted);
+            let member = &self.members[node as usize];
+            *score += rates.node(member, planted) + rates.appeal(placement, member);
         }
         scores
     }

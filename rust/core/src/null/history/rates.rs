@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use super::Compared;
 use super::counts::{BINS, Counts, Member, NEWCOMER, PAIRS, Pair, SORTS, bin};
 use crate::graph::{Graph, Node};
+use crate::sample::Placement;
 
 /// The share of a plant's nodes that are taken to be new to the history.
 const NEWCOMERS: f64 = 0.1;
@@ -45,7 +46,7 @@ static BLANK: LazyLock<[(f64, f64); BINS]> = LazyLock::new(|| {
         let (width, middle) = ((high - first) as f64, (first + low) as f64 / 2.0);
         *entry = (
             width,
-            width * (0.93 * middle.powf(-4.5) + 0.01 * middle.powi(-2)),
+            width * (0.9 * middle.powf(-4.5) + 0.03 * middle.powf(-3.5)),
         );
         first = high;
     }
@@ -80,7 +81,8 @@ fn sum(counts: &[f32]) -> f64 {
 }
 
 impl<'a> Rates<'a> {
-    pub fn new(null: &'a Compared, pooled: Counts) -> Self {
+    /// `novel` is how many novel half-edges the window is taken to have by nature.
+    pub fn new(null: &'a Compared, pooled: Counts, novel: f64) -> Self {
         let mut nodes: [f64; SORTS] = std::array::from_fn(|sort| sum(&null.present.nodes[sort]));
         let known: f64 = null.labels.known.iter().sum();
         for kind in 0..NEWCOMER {
@@ -108,18 +110,18 @@ impl<'a> Rates<'a> {
         };
         let [familiar, shared, strangers] = [Pair::Familiar, Pair::SharedContact, Pair::Strangers]
             .map(|pair| by_class(&pooled, pair));
-        let halves = |counts: [f64; SORTS], present: usize| {
+        let halves = |counts: [f64; SORTS], present: f64| {
             let by_sort: [f64; SORTS] = std::array::from_fn(|sort| counts[sort] + prior[sort]);
             let all = by_sort.iter().sum();
             Halves {
                 by_sort,
                 all,
-                scale: present.max(2) as f64 / all,
+                scale: present.max(2.0) / all,
             }
         };
         let novel = halves(
             std::array::from_fn(|sort| shared[sort] + strangers[sort]),
-            null.volume[1],
+            novel,
         );
         let mut random = [1.0; PAIRS];
         for cell in pooled.random.as_flattened() {
@@ -133,7 +135,7 @@ impl<'a> Rates<'a> {
             prior,
             law: law.map(|count| count / mass),
             shared: (shared.iter().sum::<f64>() + 1.0) / (novel.all + 2.0),
-            halves: [halves(familiar, null.volume[0]), novel],
+            halves: [halves(familiar, old), novel],
             random: random.map(|count| count / draws),
             pooled,
         }
@@ -154,12 +156,13 @@ impl<'a> Rates<'a> {
     /// The log weight of a half-edge that leaves `node`.
     pub fn edge(&self, graph: &Graph, node: Node, half_edge: usize) -> f64 {
         let pair = self.null.labels.pairs[half_edge];
-        let ends = [
-            node.min(graph.target(half_edge)),
-            node.max(graph.target(half_edge)),
-        ];
-        let [a, b] = ends.map(|end| &self.null.members[end as usize]);
-        let chances = self.chances([a.sort / 2, b.sort / 2]);
+        let [a, b] = [node, graph.target(half_edge)].map(|end| &self.null.members[end as usize]);
+        self.link([a.sort, b.sort], pair) + a.ln_choice(pair) + b.ln_choice(pair)
+    }
+
+    /// The log weight of an edge between two sorts, were it the only one of its class at both ends.
+    pub fn link(&self, [a, b]: [usize; 2], pair: Pair) -> f64 {
+        let chances = self.chances([a / 2, b / 2]);
         let Halves {
             by_sort,
             all,
@@ -169,15 +172,15 @@ impl<'a> Rates<'a> {
             [_, 0.0, _] => 0.0,
             [_, shared, strangers] => (self.shared + shared / (shared + strangers)) / 2.0,
         };
-        let (share, choices) = match pair {
-            Pair::Familiar => (1.0, a.familiar * b.familiar),
-            Pair::SharedContact => (shared, a.novel * b.novel),
-            Pair::Strangers => (1.0 - shared, a.novel * b.novel),
+        let share = match pair {
+            Pair::Familiar => 1.0,
+            Pair::SharedContact => shared,
+            Pair::Strangers => 1.0 - shared,
         };
-        let expected = share * by_sort[a.sort] * by_sort[b.sort] / all;
-        let observed = f64::from(self.pooled.edges[a.sort][pair as usize][b.sort]);
+        let expected = share * by_sort[a] * by_sort[b] / all;
+        let observed = f64::from(self.pooled.edges[a][pair as usize][b]);
         let affinity = (observed + PRIOR_EDGES) / (expected + PRIOR_EDGES);
-        (chances[pair as usize] * scale * all / (share * affinity * choices as f64)).ln()
+        (chances[pair as usize] * scale * all / (share * affinity)).ln()
     }
 
     /// How many nodes of a sort to expect in this window with exactly so many novel edges.
@@ -197,6 +200,20 @@ impl<'a> Rates<'a> {
     pub fn landing(&self, member: &Member, planted: usize) -> f64 {
         let before = self.expected(member.sort, member.novel - planted);
         (before / (self.total * self.expected(member.sort, member.novel))).ln()
+    }
+
+    /// The log of how much likelier a plant is to fall on `member` than on a random node.
+    ///
+    /// By degree, it goes by the familiar edges of its kind, and so falls on the regulars.
+    pub fn appeal(&self, placement: Placement, member: &Member) -> f64 {
+        match placement {
+            Placement::Uniform => 0.0,
+            Placement::Degree => {
+                let (familiar, kind) = (&self.halves[0], member.sort / 2 * 2);
+                let share = (familiar.by_sort[kind] + familiar.by_sort[kind + 1]) / familiar.all;
+                (share * self.total / (self.nodes[kind] + self.nodes[kind + 1])).ln()
+            }
+        }
     }
 
     /// The log factor of a node at which `meeting` edges of a copy meet.

@@ -1,15 +1,17 @@
 //! The likelihood ratio for a star: a node with more novel edges than its sort has, to random nodes.
 
+use std::collections::BTreeSet;
+
 use super::Compared;
 use super::counts::Pair;
 use super::rates::Rates;
 use crate::graph::{Graph, Node};
-use crate::null::{Model, Star};
+use crate::null::Star;
 use crate::select::first_by;
 use crate::trees::Found;
 
 const FEWEST_LEAVES: usize = 3;
-/// How many centres are judged by rates without them.
+/// This many of the oddest centres, and of the largest, are judged by rates without them.
 const RESCORED: usize = 3;
 /// The shares of a centre's novel edges that may be planted, each with its chance.
 const SHARES: [(f64, f64); 5] = [
@@ -19,6 +21,8 @@ const SHARES: [(f64, f64); 5] = [
     (0.5, 0.15),
     (0.25, 0.15),
 ];
+/// The prior density of the log of an unknown size. It is flat, so a larger star never scores less.
+const SIZE_DENSITY: f64 = 0.2;
 /// A node may have this many times the novel edges that it once had, as a mailing list does.
 const USUAL_GROWTH: usize = 2;
 /// The leaves of one hub are not independent, so their evidence grows as a logarithm beyond this.
@@ -31,17 +35,39 @@ impl Compared {
             graph.degree(node) >= size.map_or(FEWEST_LEAVES, |size| size - 1)
                 && self.members[node as usize].novel >= size.map_or(FEWEST_LEAVES, |_| 1)
         };
-        let rough = graph
-            .nodes()
-            .filter(is_candidate)
-            .map(|node| (self.weigh(graph, &rates, node, size).0, node));
-        let best = first_by(rough, RESCORED, |a, b| {
-            b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+        let best = |merit: &dyn Fn(Node) -> f64| {
+            let candidates = graph
+                .nodes()
+                .filter(is_candidate)
+                .map(|node| (merit(node), node));
+            first_by(candidates, RESCORED, |a, b| {
+                b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+            })
+        };
+        // A large star hides itself in the rates, so the largest are tried whatever those say.
+        let largest = best(&|node| match self.is_usual(node) {
+            true => 0.0,
+            false => self.members[node as usize].novel as f64,
         });
-        let stars = best
+        let oddest = best(&|node| self.weigh(graph, &rates, node, size).0);
+        let centres: BTreeSet<Node> = largest.iter().chain(&oddest).map(|best| best.1).collect();
+        let stars = centres
             .into_iter()
-            .map(|(_, centre)| self.star_at(graph, centre, size));
+            .map(|centre| self.star_at(graph, centre, size));
         stars.max_by(|a, b| a.ln_ratio.total_cmp(&b.ln_ratio))
+    }
+
+    /// Whether the node has had about as many novel edges before.
+    fn is_usual(&self, node: Node) -> bool {
+        let member = &self.members[node as usize];
+        // In a lone earlier window every edge was novel, and those that came back were no broadcast.
+        let steady = if self.windows == 0 {
+            member.familiar
+        } else {
+            0
+        };
+        let peak = (self.labels.peaks[node as usize] as usize).saturating_sub(steady);
+        member.novel <= USUAL_GROWTH * peak
     }
 
     fn novel_edges(&self, graph: &Graph, node: Node) -> impl Iterator<Item = usize> {
@@ -63,16 +89,8 @@ impl Compared {
     /// The log ratio for a star at `centre`, and the likeliest share of its novel edges to be planted.
     fn weigh(&self, graph: &Graph, rates: &Rates, centre: Node, size: Option<usize>) -> (f64, f64) {
         let member = &self.members[centre as usize];
-        let (novel, prior) = (member.novel as f64, self.prior(graph));
+        let novel = member.novel as f64;
         let ratios = self.leaf_ratios(graph, rates, centre);
-        // In a lone earlier window every edge was novel, and those that came back were no broadcast.
-        let steady = if self.windows == 0 {
-            member.familiar
-        } else {
-            0
-        };
-        let peak = (self.labels.peaks[centre as usize] as usize).saturating_sub(steady);
-        let is_usual = member.novel <= USUAL_GROWTH * peak;
         let ln_ratio = |share: f64| {
             let mut landing = rates.landing(member, (share * novel).round() as usize);
             let leaves: f64 = ratios
@@ -80,7 +98,7 @@ impl Compared {
                 .map(|ratio| (share * ratio + 1.0 - share).ln())
                 .sum();
             let mut leaves = LEAF_EVIDENCE * (leaves / LEAF_EVIDENCE).asinh();
-            if is_usual {
+            if self.is_usual(centre) {
                 (landing, leaves) = (landing.min(rates.landing(member, 0)), leaves.min(0.0));
             }
             landing + leaves
@@ -91,7 +109,7 @@ impl Compared {
         }
         let mixed = SHARES.map(|(share, chance)| {
             let size = (share * novel).round() as usize + 1;
-            let prior = chance / SHARES[0].1 * prior.size_density(size) / size as f64;
+            let prior = chance * SIZE_DENSITY / size as f64;
             (
                 if size > FEWEST_LEAVES {
                     ln_ratio(share) + prior.ln()
