@@ -121,7 +121,7 @@ class HistoryNull(WeighedNull):
         drawn = self.compared.simulated(sought(shape), weighed.found, count * (count >= 10))
         ln_p = _tail(shape, (-math.inf if other is None else other for other in drawn)).ln_p(score)
         # Drawn windows fit the null better than real ones do, so they cannot lower the bound.
-        ln_p = max(ln_p, DOUBT - score)
+        ln_p = min(max(ln_p, DOUBT - score / _scale(shape)), 0.0)
         # A few real scores cannot show that a score is rare, but they can show that it is not.
         rivals = sum(other >= score for other in scores)
         return max(ln_p, math.log(rivals / (len(scores) + 1))) if rivals else ln_p
@@ -131,7 +131,11 @@ class HistoryNull(WeighedNull):
 
 
 def _tail(shape: Shape, scores: Iterable[float]) -> Tail:
-    return Tail(scores, STAR_SCALE if is_star(shape) else 1.0)
+    return Tail(scores, _scale(shape))
+
+
+def _scale(shape: Shape) -> float:
+    return STAR_SCALE if is_star(shape) else 1.0
 
 
 def _score(weighed: _core.Weighed | None) -> float:

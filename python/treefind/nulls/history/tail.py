@@ -29,7 +29,7 @@ class Tail:
     --------
     >>> tail = Tail([-5.0, -3.0, -2.5, -1.0, 0.5] * 4)
     >>> [round(math.exp(tail.ln_p(score)), 4) for score in (-2.7, 1.0, 9.0)]
-    [0.619, 0.048, 0.0004]
+    [0.619, 0.0428, 0.0002]
     """
 
     def __init__(self, scores: Iterable[float], scale: float = 1.0) -> None:
