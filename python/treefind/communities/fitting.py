@@ -17,12 +17,11 @@ from treefind.communities.runs import Fit, Start, run
 from treefind.communities.starts import Starts
 
 # A gain that noise alone seldom reaches.
-CONVINCING = 10.0
+CONVINCING = 6.0
 _BUDGET = 3e9
 _SWEEPS_IN_RUN = 25
 _FEWEST_STARTS = 3
 _MOST_STARTS = 12
-_MOST_UNUSUAL = 24
 _NEARLY_AS_GOOD = 0.03
 _SILENT = 0.01
 _LOOSE = 0.3
@@ -53,10 +52,10 @@ class Fitter:
     def thorough(self, groups: int) -> Fit:
         fits = self._first_fits(groups)
         starts = Starts(self.data, groups, fits[0].start.view, self.seed)
-        if len(fits) > 1:
+        if not (self.whole.is_plain and groups == 2):
             more = islice(self._starts(groups, starts.view), len(fits), self._affordable(groups))
             fits += run(self.data, list(more))
-        unusual = islice(starts.unusual(), _MOST_UNUSUAL)
+        unusual = islice(starts.unusual(), 2 * self._affordable(groups))
         while not is_convincing(best(fits)) and (two := list(islice(unusual, 2))):
             fits += run(self.data, two)
         fits += run(self.data, list(_second_chances(best(fits), starts)))
@@ -87,6 +86,8 @@ class Fitter:
         starts = Starts(self.data, groups, view, self.seed)
         yield starts.cold()
         yield starts.cold(-1)
+        if self.whole.is_plain and groups == 2:
+            yield starts.reseeded(-1).cold()
         smoothings = ([2, None, 5] if view else [None]) if self.data.edges else [2]
         for round_ in count():
             for extra, smoothing in product((2, -1, 6), smoothings):

@@ -33,7 +33,7 @@ class Start:
     seed: int
     weighs_hubs: bool = False
     learns: bool = True
-    most_sweeps: int = 130
+    most_sweeps: int = 170
     tolerance: float = 0.004
 
     @property

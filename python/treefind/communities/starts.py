@@ -11,11 +11,13 @@ import numpy as np
 
 from treefind import _core
 from treefind.communities.attributes import View
-from treefind.communities.data import NO_GROUPS, Data, Groups
+from treefind.communities.data import MOST_RHO, NO_GROUPS, Data, Groups
 from treefind.communities.eigen import Matrix, as_matrix
 from treefind.communities.runs import Start
 
 _MOST_SIGNED_LAYERS = 3
+_FIRST_RHO = 0.85
+_COLD_GROWTH = 1.4
 
 
 @dataclass(frozen=True)
@@ -26,27 +28,25 @@ class Starts:
     seed: int
 
     def cold(self, signs: Sequence[float] | float = 1, uses_covariates: bool = True) -> Start:
-        """From noise. A channel that is on starts just below its threshold, or above if alone."""
-        layers = len(self.data.layers)
-        on = np.broadcast_to(signs, layers)
-        is_alone = np.count_nonzero(on) + bool(self.view and uses_covariates) == 1
-        strength = math.sqrt(1.3 if is_alone else 0.8)
+        """From noise, with the channels that are on just strong enough to keep it alive."""
+        on = np.broadcast_to(signs, len(self.data.layers))
+        others = max(np.count_nonzero(on) + bool(self.view and uses_covariates) - 1, 0)
+        strength = math.sqrt(_COLD_GROWTH / (1 + others * _FIRST_RHO**4))
         epsilons = on * strength / np.sqrt(np.maximum(self.data.excess_degrees, 1))
         return self._start(epsilons.tolist(), strength if uses_covariates else 0.2, NO_GROUPS)
 
     def unusual(self) -> Iterator[Start]:
-        """For faint signals: the covariates alone, each channel off in turn, and mixed signs."""
+        """For faint signals: mixed signs, and each channel off in turn."""
         layers = len(self.data.layers)
         plain = [(1,) * layers, (-1,) * layers]
         if layers <= _MOST_SIGNED_LAYERS:
             mixed = list(product((1, -1), repeat=layers))
         else:
             mixed = [tuple(row) for row in (1 - 2 * np.eye(layers, dtype=int)).tolist()]
-        patterns = [((0,) * layers, True)]
-        for signs in plain + mixed:
-            patterns += [(signs, True), (signs, not self.view)]
-            if layers <= _MOST_SIGNED_LAYERS:
-                patterns += [((*signs[:at], 0, *signs[at + 1 :]), True) for at in range(layers)]
+        patterns = [(signs, on) for on in (True, not self.view) for signs in mixed + plain]
+        patterns.append(((0,) * layers, True))
+        for signs in plain + mixed if layers <= _MOST_SIGNED_LAYERS else ():
+            patterns += [((*signs[:at], 0, *signs[at + 1 :]), True) for at in range(layers)]
         for signs, uses_covariates in dict.fromkeys(patterns):
             if (any(signs) or self.view) and not (signs in plain and uses_covariates):
                 yield self.cold(signs, uses_covariates)
@@ -76,7 +76,7 @@ class Starts:
         return Start(
             view=self.view,
             epsilons=[min(max(own, -0.9 / (self.groups - 1)), 0.9) for own in epsilons],
-            rhos=[0.999 if is_alone else min(most, 0.85) for most in most_rhos],
+            rhos=[MOST_RHO if is_alone else min(most, _FIRST_RHO) for most in most_rhos],
             most_rhos=most_rhos,
             shares=[1 / self.groups] * self.groups,
             variance=variance * self.view.critical_variance(self.groups) if self.view else 0.0,

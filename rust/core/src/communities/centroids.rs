@@ -7,6 +7,7 @@ use super::fit::Parameters;
 use super::lanes::Lanes;
 
 const NODES_IN_TASK: usize = 1024;
+const STABLE_STEP: f32 = 1.7;
 
 #[derive(Debug)]
 pub struct Centroids<'a, const W: usize> {
@@ -58,10 +59,13 @@ impl<'a, const W: usize> Centroids<'a, W> {
         let (covariance, ln_determinant) = covariance(&scatter, variance);
 
         let sums = data.transposed_times(&deviations, groups - 1);
+        let reaction = inner(&doubt, &covariance) as f32 / (groups - 1) as f32;
         let mut fit = 0.0;
         for ((centroid, sum), &own) in self.values.iter_mut().zip(sums).zip(&data.variances) {
             let sum = completed(sum, groups) - centroid.times(&doubt) * own;
-            *centroid = sum.times(&covariance);
+            // Correlated columns have directions of little variance, where the term overshoots.
+            let step = (STABLE_STEP / (1.0 + reaction * own)).min(1.0);
+            *centroid += (sum.times(&covariance) - *centroid) * step;
             fit +=
                 f64::from(0.5 * sum.dot(*centroid) + own * centroid.times(&doubt).dot(*centroid));
         }

@@ -72,16 +72,11 @@ impl Covariates {
 
     /// The same entries, with some principal `directions` scaled down, each by its factor.
     pub fn flattened(&self, directions: Vec<(Vec<f32>, f32)>) -> Self {
-        let (mut flat, covered) = (self.clone(), self.covered() as f32);
+        let mut flat = self.clone();
         for (direction, factor) in &directions {
             let scores = self.times(&Lanes::<2>::rows(direction, 1), 1);
-            let mut lost = 0.0;
             for (squares, score) in flat.row_squares.iter_mut().zip(scores) {
-                let own = (1.0 - factor * factor) * score.0[0] * score.0[0];
-                (*squares, lost) = ((*squares - own).max(0.0), lost + own);
-            }
-            for (variance, weight) in flat.variances.iter_mut().zip(direction) {
-                *variance = (*variance - lost / covered * weight * weight).max(*variance * 1e-3);
+                *squares = (*squares - (1.0 - factor * factor) * score.0[0].powi(2)).max(0.0);
             }
         }
         Self { directions, ..flat }

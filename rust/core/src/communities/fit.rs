@@ -17,10 +17,13 @@ const MOST_EPSILON: f64 = 0.99;
 const LEAST_RHO: f64 = 0.05;
 /// Imagined members of every group. Without them, small groups in small networks die out.
 const PRIOR_MEMBERS: f64 = 20.0;
-/// A start from noise waits at most this many sweeps for a signal to grow, before it learns.
-const MOST_WAITING: usize = 30;
+/// A start from noise waits for a signal to grow before it learns: at most this many sweeps for
+/// each e-fold of the nodes, since the signal starts at 1/√nodes.
+const WAITING: f64 = 6.0;
+/// A signal has grown once the residual is below this.
+const STEADY: f32 = 0.15;
 /// Below this mean distance from their mean, the beliefs say nothing.
-const LEAST_SPREAD: f32 = 2e-4;
+const LEAST_SPREAD: f32 = 2e-3;
 
 #[derive(Debug, Clone)]
 pub struct Parameters {
@@ -126,12 +129,13 @@ impl<'a, const W: usize> Run<'a, W> {
 
     fn finish(mut self, stop: &Stop) -> Result<Fit> {
         let (mut sweeps, mut learned) = (0, 0);
+        let most_waiting = (WAITING * (self.messages.beliefs.len() as f64).ln()) as usize;
         let mut waits = self.start.groups.is_empty();
         while sweeps + 1 < self.start.most_sweeps {
             let (sums, gain) = self.sweep(false, stop)?;
             let residual = self.residual(&sums);
             sweeps += 1;
-            waits &= sweeps < MOST_WAITING && (sweeps < 4 || residual > 0.15);
+            waits &= sweeps < most_waiting && (sweeps < 4 || residual > STEADY);
             if self.start.learns && !waits {
                 self.learn(&sums, gain, sweeps);
             }
