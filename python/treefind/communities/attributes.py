@@ -117,10 +117,7 @@ class Attributes:
         )
 
     def _weight(self, noise: float) -> float:
-        return float((self.noise_edge / max(noise, self.noise_edge)) ** POWER)
-
-
-POWER = 2
+        return float((self.noise_edge / max(noise, self.noise_edge)) ** 2)
 
 
 def _weighed_words(values: Any) -> _core.Covariates:

@@ -19,6 +19,7 @@ Groups: TypeAlias = NDArray[np.uint32]
 NO_GROUPS: Groups = np.empty(0, np.uint32)
 MOST_RHO = 0.999
 _CLUSTERED = 0.05
+_MANY_TRIANGLES = 8
 
 
 @dataclass(frozen=True)
@@ -46,15 +47,21 @@ class Data:
 
     @cached_property
     def clustering(self) -> list[float]:
-        if self.source:
-            return self.source.clustering
         shares = (_core.clustering(layer) if layer.edge_count else 0.0 for layer in self.layers)
         return [share if share > _CLUSTERED else 0.0 for share in shares]
 
+    @cached_property
+    def cliquishness(self) -> list[float]:
+        """The clustering of the layers whose edges are each in many triangles, and else 0."""
+        if self.source:
+            return self.source.cliquishness
+        pairs = zip(self.clustering, self.excess_degrees, strict=True)
+        return [share if share * degree > _MANY_TRIANGLES else 0.0 for share, degree in pairs]
+
     @property
     def most_rhos(self) -> list[float]:
-        """A layer full of triangles is surer than it should be, so its vote is bounded."""
-        return [MOST_RHO - share / 4 for share in self.clustering]
+        """A layer of cliques is surer than it should be, so its vote is bounded."""
+        return [MOST_RHO - share / 4 for share in self.cliquishness]
 
     @property
     def edges(self) -> int:
@@ -75,9 +82,9 @@ class Data:
 
     def thinned(self, seed: int) -> Data:
         """With only a few edges of each clique, on which a search is faster and less stuck."""
-        if not any(self.clustering):
+        if not any(self.cliquishness):
             return self
-        pairs = zip(self.layers, self.clustering, strict=True)
+        pairs = zip(self.layers, self.cliquishness, strict=True)
         layers = [_core.thinned(layer, seed) if share else layer for layer, share in pairs]
         return replace(self, layers=layers, source=self)
 

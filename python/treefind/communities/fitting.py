@@ -21,7 +21,7 @@ CONVINCING = 6.0
 _BUDGET = 3e9
 _SWEEPS_IN_RUN = 25
 _FEWEST_STARTS = 3
-_MOST_STARTS = 12
+_MOST_STARTS = 24
 _NEARLY_AS_GOOD = 0.03
 _SILENT = 0.01
 _LOOSE = 0.3
@@ -55,7 +55,7 @@ class Fitter:
         if not (self.whole.is_plain and groups == 2):
             more = islice(self._starts(groups, starts.view), len(fits), self._affordable(groups))
             fits += run(self.data, list(more))
-        unusual = islice(starts.unusual(), 2 * self._affordable(groups))
+        unusual = islice(starts.unusual(), self._affordable(groups) + _FEWEST_STARTS)
         while not is_convincing(best(fits)) and (two := list(islice(unusual, 2))):
             fits += run(self.data, two)
         fits += run(self.data, list(_second_chances(best(fits), starts)))
