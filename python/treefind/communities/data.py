@@ -94,7 +94,7 @@ class Data:
         cost = (2 * self.edges + 3 * rows) * (4.0 + groups)
         if self.attributes:
             cost += (
-                self.attributes.core.entries * groups * (0.6 if self.attributes.are_words else 0.1)
+                self.attributes.core.entries * groups * (1.5 if self.attributes.are_words else 0.1)
             )
-            cost += (self.nodes + self.attributes.core.features) * groups * (20 + groups)
+            cost += (self.nodes + self.attributes.core.features) * groups * (30 + groups)
         return cost

@@ -18,8 +18,8 @@ from treefind.communities.starts import Starts
 
 # A gain that noise alone seldom reaches.
 CONVINCING = 6.0
-_BUDGET = 3e9
-_SWEEPS_IN_RUN = 25
+_BUDGET = 1.5e9
+_SWEEPS_IN_RUN = 40
 _FEWEST_STARTS = 3
 _MOST_STARTS = 24
 _NEARLY_AS_GOOD = 0.03

@@ -31,10 +31,10 @@ class Start:
     variance: float
     guess: Groups
     seed: int
+    most_sweeps: int
     weighs_hubs: bool = False
     learns: bool = True
-    most_sweeps: int = 170
-    tolerance: float = 0.004
+    tolerance: float = 0.005
 
     @property
     def covariates(self) -> _core.Covariates | None:

@@ -82,6 +82,8 @@ class Starts:
             variance=variance * self.view.critical_variance(self.groups) if self.view else 0.0,
             guess=guess,
             seed=self.seed,
+            # Only a faint signal needs long, and real data would mostly spend the time undecided.
+            most_sweeps=170 if (self.data.source or self.data).is_plain else 90,
         )
 
     def _matched(self, labels: Groups) -> Groups:

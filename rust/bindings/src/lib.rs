@@ -1,5 +1,7 @@
 //! `treefind._core`: converts values, releases the GIL and maps errors. No logic of its own.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod communities;
 mod decorated;
 mod graph;

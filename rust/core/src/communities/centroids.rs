@@ -77,7 +77,7 @@ impl<'a, const W: usize> Centroids<'a, W> {
         let lengths = Lanes::padded((0..groups).map(length));
 
         let scores = data.times(&self.values, groups - 1);
-        let shares = Lanes::<W>::padded(parameters.shares.iter().map(|&share| share as f32));
+        let shares = parameters.lane_shares::<W>();
         let set_prior = |node: usize, prior: &mut Lanes<W>| {
             let reaction = deviations[node].times(&covariance) * data.row_squares[node];
             let score = completed(scores[node], groups) - reaction;

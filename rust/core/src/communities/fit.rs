@@ -39,6 +39,13 @@ pub struct Parameters {
     pub weight: f64,
 }
 
+impl Parameters {
+    #[inline(always)]
+    pub(super) fn lane_shares<const W: usize>(&self) -> Lanes<W> {
+        Lanes::padded(self.shares.iter().map(|&share| share as f32))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Start<'a> {
     pub parameters: Parameters,
@@ -103,7 +110,7 @@ struct Run<'a, const W: usize> {
 impl<'a, const W: usize> Run<'a, W> {
     fn new(wiring: &'a Wiring, covariates: Option<&'a Covariates>, start: Start<'a>) -> Self {
         let groups = start.parameters.shares.len();
-        let shares = Lanes::padded(start.parameters.shares.iter().map(|&share| share as f32));
+        let shares = start.parameters.lane_shares::<W>();
         let mut random = stream(start.seed, "beliefs", 0);
         let belief = |node: usize| {
             let mut guesses = [start.known, start.groups]
@@ -167,7 +174,7 @@ impl<'a, const W: usize> Run<'a, W> {
 
     fn sweep(&mut self, measures: bool, stop: &Stop) -> Result<(Sums<W>, Gain)> {
         let parameters = &self.start.parameters;
-        let shares = Lanes::padded(parameters.shares.iter().map(|&share| share as f32));
+        let shares = parameters.lane_shares::<W>();
         let mut gain = Gain::default();
         match &mut self.centroids {
             Some(centroids) => {

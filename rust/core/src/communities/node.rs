@@ -12,7 +12,7 @@ const LEAST_RATIO: f32 = 1e-12;
 const FACTORS_AT_ONCE: usize = 8;
 const LEAST_VOLUME: f32 = 1e-4;
 /// The part of a message's change that is applied.
-const STEP: f32 = 0.8;
+const STEP: f32 = 0.85;
 /// Above this degree a node is a hub. As many imagined edges keep its own ε near the layer's.
 const HUB_DEGREE: usize = 8;
 
@@ -27,6 +27,21 @@ pub struct Coupling<const W: usize> {
     shares: Lanes<W>,
     epsilon: f32,
     rho: f32,
+}
+
+/// The messages that a node sends in one layer: its `slots` among those of a chunk.
+pub struct Outbox<'a, const W: usize> {
+    pub messages: &'a mut [Lanes<W>],
+    pub slots: &'a [u32],
+    /// The slot of the chunk's first message.
+    pub first: usize,
+}
+
+impl<const W: usize> Outbox<'_, W> {
+    #[inline(always)]
+    fn at(&mut self, slot: u32) -> &mut Lanes<W> {
+        &mut self.messages[slot as usize - self.first]
+    }
 }
 
 /// What one layer adds up over a sweep.
@@ -81,21 +96,26 @@ impl<const W: usize> Coupling<W> {
         (self.base + self.slope * message).at_least(LEAST_FACTOR)
     }
 
+    #[inline(always)]
+    fn times_factors(&self, mut product: Lanes<W>, messages: &[Lanes<W>]) -> Lanes<W> {
+        for &message in messages {
+            product *= self.factor(message);
+        }
+        product
+    }
+
     /// The likelihood of the node's edges for each group in this layer, scaled to a mean of 1 under
     /// `shares`. The scale comes as a number and a power of 2.
     #[inline(always)]
     pub fn ratio(&self, incoming: &[Lanes<W>], shares: Lanes<W>) -> (Lanes<W>, Scale) {
-        let product = |start: Lanes<W>, messages: &[Lanes<W>]| {
-            (messages.iter()).fold(start, |product, &message| product * self.factor(message))
-        };
         let (mut likelihood, mut power) = (Lanes::ONE, 0);
         if incoming.len() <= FACTORS_AT_ONCE {
-            likelihood = product(likelihood, incoming);
+            likelihood = self.times_factors(likelihood, incoming);
         } else {
             // Each lane keeps its own exponent, or a hub's first edges would decide for good.
             let mut exponents = [0i32; W];
             for messages in incoming.chunks(FACTORS_AT_ONCE) {
-                likelihood = product(likelihood, messages);
+                likelihood = self.times_factors(likelihood, messages);
                 for (value, exponent) in likelihood.0.iter_mut().zip(&mut exponents) {
                     *exponent += (value.to_bits() >> 23) as i32 - 127;
                     *value = f32::from_bits(value.to_bits() & 0x007f_ffff | 0x3f80_0000);
@@ -128,45 +148,58 @@ impl<const W: usize> Coupling<W> {
     ) -> Lanes<W> {
         let agreement = cavity.dot(ratio) - 1.0;
         let scale = 1.0 / (1.0 + self.rho * agreement);
-        add_slope(&mut sums.rho, agreement * scale);
+        let slope = agreement * scale;
+        sums.rho = [sums.rho[0] + slope, sums.rho[1] + slope * slope];
         (cavity * self.rho + shares * (1.0 - self.rho)) * ratio * scale
     }
 
-    /// Updates the messages to the neighbours. Returns the edges' part of the gain if `measures`.
+    /// Updates the messages to the neighbours. Returns the node's part of the slope in ε.
     #[inline(always)]
     pub fn send(
         &self,
         belief: Lanes<W>,
         incoming: &[Lanes<W>],
-        outgoing: &mut [Lanes<W>],
+        outgoing: &mut Outbox<'_, W>,
         sums: &mut LayerSums<W>,
-        measures: bool,
-    ) -> f64 {
-        let (mut volume, mut epsilon, mut gain) = (Lanes::ZERO, [0.0; 2], 0.0);
-        for (&reply, message) in incoming.iter().zip(outgoing) {
+    ) -> f32 {
+        let (mut volume, mut slopes, mut curvature) = (Lanes::ZERO, 0.0, 0.0);
+        for (&reply, &slot) in incoming.iter().zip(outgoing.slots) {
+            let message = outgoing.at(slot);
             let cavity = belief / self.factor(reply);
-            let total = cavity.sum();
-            add_slope(&mut epsilon, cavity.dot(reply * self.rarity) - total);
-            let step = cavity * (STEP / total) - *message * STEP;
+            let slope = cavity.dot(reply * self.rarity - 1.0);
+            (slopes, curvature) = (slopes + slope, curvature + slope * slope);
+            let step = (cavity / cavity.sum() - *message) * STEP;
             *message += step;
             volume += step;
-            if measures {
-                gain += 0.5 * f64::from(total.ln());
-            }
         }
         sums.volume += volume;
-        sums.epsilon = [sums.epsilon[0] + epsilon[0], sums.epsilon[1] + epsilon[1]];
+        sums.epsilon = [sums.epsilon[0] + slopes, sums.epsilon[1] + curvature];
+        slopes
+    }
+
+    /// The node's half of its edges' terms in the gain.
+    #[inline(always)]
+    pub fn edge_gain(&self, belief: Lanes<W>, incoming: &[Lanes<W>]) -> f64 {
+        let mut gain = 0.0;
+        for replies in incoming.chunks(FACTORS_AT_ONCE) {
+            let mut product = 1.0;
+            for &reply in replies {
+                product *= (belief / self.factor(reply)).sum();
+            }
+            gain += 0.5 * f64::from(product.ln());
+        }
         gain
     }
 
     /// Weakens what a hub has sent, if the `slope` of its edges puts its own ε below the layer's.
     /// This is one EM step. Returns the change in the sum of the messages.
     #[inline(always)]
-    pub fn weigh(&self, slope: f32, outgoing: &mut [Lanes<W>]) -> Lanes<W> {
+    pub fn weigh(&self, slope: f32, outgoing: &mut Outbox<'_, W>) -> Lanes<W> {
         let mut volume = Lanes::ZERO;
-        if outgoing.len() > HUB_DEGREE && self.epsilon > 0.0 && slope < 0.0 {
-            let loss = (self.epsilon - 1.0) * slope / (outgoing.len() + HUB_DEGREE) as f32;
-            for message in outgoing {
+        if outgoing.slots.len() > HUB_DEGREE && self.epsilon > 0.0 && slope < 0.0 {
+            let loss = (self.epsilon - 1.0) * slope / (outgoing.slots.len() + HUB_DEGREE) as f32;
+            for &slot in outgoing.slots {
+                let message = outgoing.at(slot);
                 let step = (self.shares - *message) * (STEP * loss.min(1.0));
                 *message += step;
                 volume += step;
@@ -187,9 +220,4 @@ impl Scale {
     pub fn ln(self) -> f64 {
         f64::from(self.mean.ln()) + f64::from(self.power) * f64::from(LN_2)
     }
-}
-
-#[inline(always)]
-fn add_slope(sums: &mut [f32; 2], slope: f32) {
-    *sums = [sums[0] + slope, sums[1] + slope * slope];
 }

@@ -9,15 +9,15 @@ use rayon::prelude::*;
 
 use super::fit::Parameters;
 use super::lanes::{Lanes, vectorised};
-use super::node::{Coupling, LayerSums};
+use super::node::{Coupling, LayerSums, Outbox};
 use super::wiring::Wiring;
-use crate::{Result, Stop};
+use crate::{Node, Result, Stop};
 
 #[derive(Debug)]
 pub struct Messages<'a, const W: usize> {
     wiring: &'a Wiring,
     groups: usize,
-    /// For each half-edge, what its node tells the other end.
+    /// What each node tells each neighbour, in the places that the wiring gives.
     sent: Vec<Lanes<W>>,
     /// The sum of each layer's messages.
     volumes: Vec<Lanes<W>>,
@@ -64,12 +64,14 @@ struct Chunk<'a, const W: usize> {
 impl<'a, const W: usize> Messages<'a, W> {
     /// Every node starts by telling its neighbours its belief.
     pub fn new(wiring: &'a Wiring, groups: usize, beliefs: Vec<Lanes<W>>) -> Self {
-        let mut sent = Vec::with_capacity(wiring.twins.len());
+        let mut sent = vec![Lanes::ZERO; wiring.slots.len()];
         let mut volumes = vec![[0.0f64; W]; wiring.layers];
         for (node, &belief) in beliefs.iter().enumerate() {
             for (layer, volume) in volumes.iter_mut().enumerate() {
                 let row = wiring.row(node, layer);
-                sent.resize(row.end, belief);
+                wiring.slots[row.clone()]
+                    .iter()
+                    .for_each(|&slot| sent[slot as usize] = belief);
                 for (sum, share) in volume.iter_mut().zip(belief.0) {
                     *sum += f64::from(share) * row.len() as f64;
                 }
@@ -95,10 +97,10 @@ impl<'a, const W: usize> Messages<'a, W> {
             stop.check()?;
             let nodes = block[0].start..block[block.len() - 1].end;
             let half_edges = wiring.leaving(&nodes);
-            let twins = wiring.twins[half_edges.clone()]
+            let replies = wiring.replies[half_edges.clone()]
                 .par_iter()
                 .with_min_len(4096);
-            (twins.map(|&twin| self.sent[twin as usize])).collect_into_vec(&mut incoming);
+            (replies.map(|&reply| self.sent[reply as usize])).collect_into_vec(&mut incoming);
             let coupling = |layer: usize| {
                 let (epsilon, rho) = (parameters.epsilons[layer], parameters.rhos[layer]);
                 Coupling::new(epsilon, rho, self.volumes[layer], self.groups)
@@ -116,7 +118,10 @@ impl<'a, const W: usize> Messages<'a, W> {
             let update = |chunk: Chunk<'_, W>| {
                 vectorised(
                     #[inline(always)]
-                    || chunk.update(wiring, &couplings, setting),
+                    || match setting.measures {
+                        true => chunk.update::<true>(wiring, &couplings, setting),
+                        false => chunk.update::<false>(wiring, &couplings, setting),
+                    },
                 )
             };
             for sums in chunks.into_par_iter().map(update).collect::<Vec<_>>() {
@@ -143,65 +148,99 @@ impl<const W: usize> Chunk<'_, W> {
         }
     }
 
+    /// Each step is a loop of its own over the nodes, so that the processor overlaps many of them.
     #[inline(always)]
-    fn update(
+    fn update<const MEASURES: bool>(
         self,
         wiring: &Wiring,
         couplings: &[Coupling<W>],
         setting: Setting<'_, W>,
     ) -> Sums<W> {
-        let shares = Lanes::padded(setting.parameters.shares.iter().map(|&share| share as f32));
-        let first = wiring.leaving(&self.nodes).start;
-        let mut sums = Sums::new(wiring.layers);
-        let mut ratios = vec![Lanes::<W>::ONE; wiring.layers];
-        for &node in &wiring.order[self.nodes.clone()] {
-            let (node, place) = (node as usize, node as usize - self.nodes.start);
-            let row = |layer| {
-                let row = wiring.row(node, layer);
-                row.start - first..row.end - first
+        let shares = setting.parameters.lane_shares();
+        let (first, count) = (wiring.leaving(&self.nodes).start, self.nodes.len());
+        let rows = |layer: usize| {
+            let row = move |&node: &Node| {
+                let row = wiring.row(node as usize, layer);
+                (
+                    node as usize - self.nodes.start,
+                    row.start - first..row.end - first,
+                )
             };
-            let prior = setting.priors.get(node).copied().unwrap_or(shares);
-            let (mut belief, mut by_layers) = (prior, shares);
-            for (layer, (coupling, ratio)) in couplings.iter().zip(&mut ratios).enumerate() {
-                if row(layer).is_empty() {
-                    continue;
-                }
+            wiring.order[self.nodes.clone()]
+                .iter()
+                .map(row)
+                .filter(|(_, row)| !row.is_empty())
+        };
+        let mut sums = Sums::new(wiring.layers);
+        let priors = setting.priors.get(self.nodes.clone());
+        let mut beliefs = priors.map_or_else(|| vec![shares; count], <[_]>::to_vec);
+        let mut by_layers = vec![shares; if MEASURES { count } else { 0 }];
+        let mut ratios = vec![Lanes::<W>::ONE; count * wiring.layers];
+
+        for (layer, (&coupling, ratios)) in
+            couplings.iter().zip(ratios.chunks_mut(count)).enumerate()
+        {
+            for (place, row) in rows(layer) {
                 let scale;
-                (*ratio, scale) = coupling.ratio(&self.incoming[row(layer)], shares);
-                belief *= coupling.vote(*ratio);
-                if setting.measures {
-                    sums.gain += scale.ln() + f64::from(belief.sum().ln());
-                    by_layers = (by_layers * coupling.vote(*ratio)).normalised();
-                }
-                belief = belief.normalised();
-            }
-            sums.beliefs += belief;
-            sums.change += (belief - self.beliefs[place]).map(f32::abs).sum();
-            sums.spread += (belief - setting.mean_belief).map(f32::abs).sum();
-            self.beliefs[place] = belief;
-            for (layer, (coupling, &ratio)) in couplings.iter().zip(&ratios).enumerate() {
-                let (own, mut in_layer) = (&mut sums.layers[layer], belief);
-                if !row(layer).is_empty() {
-                    let cavity = (belief / coupling.vote(ratio)).normalised();
-                    in_layer = coupling.belief(ratio, cavity, shares, own);
-                    let (incoming, sent) = (&self.incoming[row(layer)], &mut self.sent[row(layer)]);
-                    let before = own.epsilon[0];
-                    sums.gain += coupling.send(in_layer, incoming, sent, own, setting.measures);
-                    if setting.weighs_hubs {
-                        own.volume += coupling.weigh(own.epsilon[0] - before, sent);
-                    }
-                    if setting.measures {
-                        own.information += belief.divergence(cavity);
-                    }
-                }
-                if setting.measures {
-                    self.layer_beliefs[place * wiring.layers + layer] = in_layer;
+                (ratios[place], scale) = coupling.ratio(&self.incoming[row], shares);
+                if MEASURES {
+                    sums.gain += scale.ln();
                 }
             }
-            if setting.measures && !setting.priors.is_empty() {
-                sums.prior_gain += f64::from(belief.divergence(shares) - belief.divergence(prior));
-                sums.prior_information += f64::from(belief.divergence(by_layers));
+            for (place, (belief, &ratio)) in beliefs.iter_mut().zip(&*ratios).enumerate() {
+                *belief *= coupling.vote(ratio);
+                if MEASURES {
+                    sums.gain += f64::from(belief.sum().ln());
+                    by_layers[place] = (by_layers[place] * coupling.vote(ratio)).normalised();
+                }
+                *belief = belief.normalised();
             }
+        }
+
+        let (mut total, mut change, mut spread) = (Lanes::ZERO, Lanes::ZERO, Lanes::ZERO);
+        for (old, &belief) in self.beliefs.iter_mut().zip(&beliefs) {
+            total += belief;
+            change += (belief - *old).map(f32::abs);
+            spread += (belief - setting.mean_belief).map(f32::abs);
+            *old = belief;
+        }
+        (sums.beliefs, sums.change, sums.spread) = (total, change.sum(), spread.sum());
+        for ((belief, &prior), by_layers) in
+            beliefs.iter().zip(priors.unwrap_or(&[])).zip(by_layers)
+        {
+            sums.prior_gain += f64::from(belief.divergence(shares) - belief.divergence(prior));
+            sums.prior_information += f64::from(belief.divergence(by_layers));
+        }
+
+        for (layer, (&coupling, ratios)) in
+            couplings.iter().zip(ratios.chunks_mut(count)).enumerate()
+        {
+            let mut own = LayerSums::ZERO;
+            // From here on, a ratio's place holds the node's belief in the layer.
+            for (place, (ratio, &belief)) in ratios.iter_mut().zip(&beliefs).enumerate() {
+                let cavity = (belief / coupling.vote(*ratio)).normalised();
+                *ratio = coupling.belief(*ratio, cavity, shares, &mut own);
+                if MEASURES {
+                    own.information += belief.divergence(cavity);
+                    self.layer_beliefs[place * wiring.layers + layer] = *ratio;
+                }
+            }
+            for (place, row) in rows(layer) {
+                let incoming = &self.incoming[row.clone()];
+                let mut sent = Outbox {
+                    messages: self.sent,
+                    slots: &wiring.slots[first..][row],
+                    first,
+                };
+                if MEASURES {
+                    sums.gain += coupling.edge_gain(ratios[place], incoming);
+                }
+                let slope = coupling.send(ratios[place], incoming, &mut sent, &mut own);
+                if setting.weighs_hubs {
+                    own.volume += coupling.weigh(slope, &mut sent);
+                }
+            }
+            sums.layers[layer] = own;
         }
         sums
     }

@@ -8,6 +8,8 @@ use crate::{Error, Graph, Node, Result, Stop};
 
 /// A sweep has at least this many blocks, so that most messages are read after their update.
 const FEWEST_BLOCKS: usize = 16;
+/// More blocks would each read too few messages of a chunk.
+const MOST_BLOCKS: usize = 64;
 const CHUNKS_IN_BLOCK: usize = 16;
 /// Half-edges and rows in a chunk.
 const CHUNK_WORK: usize = 4096;
@@ -18,7 +20,11 @@ pub struct Wiring {
     pub(super) nodes: usize,
     pub(super) layers: usize,
     offsets: Vec<u32>,
-    pub(super) twins: Vec<u32>,
+    /// Where each half-edge's message is kept. Those of a chunk lie together, in the
+    /// order of their readers, so that a block reads whole cache lines and not single messages.
+    pub(super) slots: Vec<u32>,
+    /// For each half-edge, where the reply to it is kept.
+    pub(super) replies: Vec<u32>,
     /// The nodes of each chunk by rising degree, which makes the loops' lengths predictable.
     pub(super) order: Vec<Node>,
     /// Blocks are updated one after another, and the chunks of a block at the same time.
@@ -59,11 +65,14 @@ impl Wiring {
             nodes,
             layers,
             offsets,
-            twins,
+            slots: Vec::new(),
+            replies: Vec::new(),
             order: Vec::new(),
             blocks: Vec::new(),
         };
         wiring.cut();
+        stop.check()?;
+        wiring.place(twins);
         Ok(wiring)
     }
 
@@ -85,8 +94,44 @@ impl Wiring {
         };
         let order = chunks.par_iter().flat_map_iter(by_degree).collect();
         let in_block = (chunks.len() / FEWEST_BLOCKS).clamp(1, CHUNKS_IN_BLOCK);
+        let in_block = in_block.max(chunks.len() / MOST_BLOCKS);
         self.blocks = chunks.chunks(in_block).map(<[_]>::to_vec).collect();
         self.order = order;
+    }
+
+    fn place(&mut self, mut twins: Vec<u32>) {
+        let shift = (twins.len() / (2 * MOST_BLOCKS) + 1)
+            .next_power_of_two()
+            .ilog2();
+        let mut slots = vec![0; twins.len()];
+        let mut rest = &mut slots[..];
+        let split = |nodes| {
+            let half_edges = self.leaving(nodes);
+            (
+                rest.split_off_mut(..half_edges.len())
+                    .expect("chunks cover the half-edges"),
+                half_edges,
+            )
+        };
+        let mut chunks: Vec<_> = self.blocks.iter().flatten().map(split).collect();
+        chunks.par_iter_mut().for_each(|(slots, half_edges)| {
+            let readers = twins[half_edges.clone()]
+                .iter()
+                .map(|twin| (twin >> shift) as usize);
+            let mut next = [0; 2 * MOST_BLOCKS + 2];
+            readers.clone().for_each(|reader| next[reader + 1] += 1);
+            next[0] = half_edges.start as u32;
+            (1..next.len()).for_each(|reader| next[reader] += next[reader - 1]);
+            for (slot, reader) in slots.iter_mut().zip(readers) {
+                *slot = next[reader];
+                next[reader] += 1;
+            }
+        });
+        twins
+            .par_iter_mut()
+            .with_min_len(CHUNK_WORK)
+            .for_each(|twin| *twin = slots[*twin as usize]);
+        (self.slots, self.replies) = (slots, twins);
     }
 
     #[inline(always)]
