@@ -129,7 +129,7 @@ class Fitter:
         if len(speaking) != 1 or speaking[0] == len(fit.rhos) or fit.rhos[speaking[0]] > 0.99:
             return fit
         rhos = [MOST_RHO if at == speaking[0] else rho for at, rho in enumerate(fit.rhos)]
-        start = replace(_continued(fit), rhos=rhos, learns=False)
+        start = replace(_continued(fit), rhos=rhos, learning="nothing")
         return run(self.whole, [start])[0] if is_convincing(fit) else fit
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ class Start:
     seed: int
     most_sweeps: int
     weighs_hubs: bool = False
-    learns: bool = True
+    learning: Literal["nothing", "scale", "all"] = "all"
     tolerance: float = 0.005
 
     @property

@@ -5,7 +5,7 @@ use numpy::{
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
-use treefind_core::communities::{self, Parameters};
+use treefind_core::communities::{self, Learning, Parameters};
 
 use crate::graph::Graph;
 use crate::run::run;
@@ -61,7 +61,7 @@ struct Start<'py> {
     guess: PyReadonlyArray1<'py, u32>,
     most_rhos: Vec<f64>,
     weighs_hubs: bool,
-    learns: bool,
+    learning: String,
     most_sweeps: usize,
     tolerance: f32,
     seed: u64,
@@ -84,7 +84,11 @@ impl Start<'_> {
             known,
             most_rhos: self.most_rhos.clone(),
             weighs_hubs: self.weighs_hubs,
-            learns: self.learns,
+            learning: match self.learning.as_str() {
+                "all" => Learning::All,
+                "scale" => Learning::Scale,
+                _ => Learning::Nothing,
+            },
             most_sweeps: self.most_sweeps,
             tolerance: self.tolerance,
             seed: self.seed,

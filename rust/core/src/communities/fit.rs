@@ -46,6 +46,15 @@ impl Parameters {
     }
 }
 
+/// Which parameters a run changes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Learning {
+    Nothing,
+    /// One factor on the strengths of all channels. Noise gains much less by that than by `All`.
+    Scale,
+    All,
+}
+
 #[derive(Debug, Clone)]
 pub struct Start<'a> {
     pub parameters: Parameters,
@@ -57,7 +66,7 @@ pub struct Start<'a> {
     pub most_rhos: Vec<f64>,
     /// Whether a hub that is often joined to other groups counts for less.
     pub weighs_hubs: bool,
-    pub learns: bool,
+    pub learning: Learning,
     pub most_sweeps: usize,
     /// The run ends at this `residual`.
     pub tolerance: f32,
@@ -143,8 +152,10 @@ impl<'a, const W: usize> Run<'a, W> {
             let residual = self.residual(&sums);
             sweeps += 1;
             waits &= sweeps < most_waiting && (sweeps < 4 || residual > STEADY);
-            if self.start.learns && !waits {
-                self.learn(&sums, gain, sweeps);
+            match self.start.learning {
+                Learning::All if !waits => self.learn(&sums, gain, sweeps),
+                Learning::Scale if !waits => self.rescale(&sums, gain),
+                _ => {}
             }
             learned += usize::from(!waits);
             if learned > 4 && residual < self.start.tolerance {
@@ -209,6 +220,23 @@ impl<'a, const W: usize> Run<'a, W> {
         }
     }
 
+    fn rescale(&mut self, sums: &Sums<W>, gain: Gain) {
+        let parameters = &mut self.start.parameters;
+        let (mut slope, mut curvature) = (gain.slope, gain.curvature);
+        for (own, epsilon) in sums.layers.iter().zip(&parameters.epsilons) {
+            slope += epsilon * f64::from(own.epsilon[0]) / 2.0;
+            curvature += epsilon * epsilon * f64::from(own.epsilon[1]) / 2.0;
+        }
+        let damping = (self.messages.beliefs.len() as f64 / 8.0).min(300.0);
+        let factor = (slope / (curvature + damping)).clamp(-0.05, 0.05).exp();
+        parameters.variance *= factor;
+        let groups = parameters.shares.len();
+        parameters
+            .epsilons
+            .iter_mut()
+            .for_each(|epsilon| *epsilon = allowed(*epsilon * factor, groups));
+    }
+
     /// Short Newton steps, which shrink where the data say little.
     fn learn(&mut self, sums: &Sums<W>, gain: Gain, sweeps: usize) {
         let nodes = self.messages.beliefs.len() as f64;
@@ -221,8 +249,7 @@ impl<'a, const W: usize> Run<'a, W> {
         };
         for (layer, own) in sums.layers.iter().enumerate() {
             let epsilon = parameters.epsilons[layer] + step(own.epsilon.map(|sum| sum / 2.0));
-            parameters.epsilons[layer] =
-                epsilon.clamp(-MOST_EPSILON / (groups - 1.0), MOST_EPSILON);
+            parameters.epsilons[layer] = allowed(epsilon, parameters.shares.len());
             if !is_alone {
                 let rho = parameters.rhos[layer] + step(own.rho);
                 parameters.rhos[layer] = rho.max(LEAST_RHO).min(self.start.most_rhos[layer]);
@@ -238,4 +265,9 @@ impl<'a, const W: usize> Run<'a, W> {
                 .exp();
         }
     }
+}
+
+/// No pair may have a negative rate.
+fn allowed(epsilon: f64, groups: usize) -> f64 {
+    epsilon.clamp(-MOST_EPSILON / (groups - 1) as f64, MOST_EPSILON)
 }

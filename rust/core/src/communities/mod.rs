@@ -18,7 +18,7 @@ mod wiring;
 pub use adjacency::{adjacency_times, assortativity};
 pub use cliques::{clustering, thinned};
 pub use covariates::Covariates;
-pub use fit::{Fit, Parameters, Start, UNKNOWN, fit};
+pub use fit::{Fit, Learning, Parameters, Start, UNKNOWN, fit};
 pub use held_out::HeldOut;
 pub use kmeans::kmeans;
 pub use lanes::MAX_GROUPS;
