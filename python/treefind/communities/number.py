@@ -11,7 +11,6 @@ from treefind.communities.fitting import CONVINCING, Fitter
 from treefind.communities.runs import Fit
 
 _GRID = (2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128)
-_PATIENCE = 3
 _COARSENESS = 0.3
 
 
@@ -30,7 +29,7 @@ def number_of_groups(fitter: Fitter, fewest: int) -> int:
     best = best_with(fewest)
     for groups in _GRID:
         best = best_with(groups)
-        if sum(tried > best for tried in fits) >= _PATIENCE:
+        if sum(tried > best for tried in fits) >= (2 if fitter.whole.is_plain else 3):
             break
     # A fit leaves the groups empty that it has no use for.
     best = best_with(len(np.unique(fits[best].labels)))
