@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 
-.PHONY: demo install test lint format
+.PHONY: demo install test bench lint format
 
 demo: install
 	$(BIN)/treefind detect fixtures/contacts.edgelist
@@ -14,6 +14,9 @@ install: $(VENV)/installed
 test: install
 	cargo test --locked --quiet --package treefind-core
 	$(BIN)/pytest --quiet
+
+bench: install $(VENV)/graspologic/installed
+	@$(BIN)/python benchmarks/speed/ratios.py $(ROWS)
 
 lint: $(VENV)/installed
 	cargo fmt --all --check
@@ -30,4 +33,10 @@ format: $(VENV)/installed
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+# The other peers come with `dev`. This one needs NumPy 1, so it gets an environment of its own.
+$(VENV)/graspologic/installed:
+	$(PYTHON) -m venv $(VENV)/graspologic
+	$(VENV)/graspologic/bin/pip install --quiet "graspologic>=3.4"
 	touch $@
