@@ -30,7 +30,7 @@ class Starts:
     def cold(self, signs: Sequence[float] | float = 1, uses_covariates: bool = True) -> Start:
         """From noise, with the channels that are on just strong enough to keep it alive."""
         on = np.broadcast_to(signs, len(self.data.layers))
-        others = max(np.count_nonzero(on) + bool(self.view and uses_covariates) - 1, 0)
+        others = max(int(np.count_nonzero(on)) + bool(self.view and uses_covariates) - 1, 0)
         strength = math.sqrt(_COLD_GROWTH / (1 + others * _FIRST_RHO**4))
         epsilons = on * strength / np.sqrt(np.maximum(self.data.excess_degrees, 1))
         return self._start(epsilons.tolist(), strength if uses_covariates else 0.2, NO_GROUPS)
