@@ -84,7 +84,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="treefind")
 def main() -> None:
-    """Find hidden paths, stars and trees in networks.
+    """Find hidden paths, stars, trees and communities in networks.
 
     \b
     Example:

@@ -10,6 +10,7 @@ from typing import Any, cast
 import click
 
 from treefind.baselines import read_baseline
+from treefind.cli.options import FILE
 from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.inputs import ReadOptions, read_graph
@@ -57,9 +58,9 @@ _FLAGS = [
     _flag("--layer-column", "COL", "The column that names each edge's layer."),
     click.option("--layers", is_flag=True, help="Take each file as a layer."),
     _flag("--nodes", "N", "The number of nodes, with the isolated ones.", type=int),
-    _flag("--node-list", "FILE", "The names of all nodes, one on each line."),
-    _flag("--ignore-nodes", "FILE", "Names of nodes to drop, with their edges."),
-    _flag("--covariates", "FILE", "Node attributes: CSV, TSV, .npy, .npz or .mtx."),
+    _flag("--node-list", "FILE", "The names of all nodes, one on each line.", type=FILE),
+    _flag("--ignore-nodes", "FILE", "Names of nodes to drop, with their edges.", type=FILE),
+    _flag("--covariates", "FILE", "Node attributes: CSV, TSV, .npy, .npz or .mtx.", type=FILE),
     _flag("--categorical", "COL", "A covariate whose numbers are labels.", multiple=True),
     _flag("--format", "NAME", "table, sif, jsonl, graphml, gml, pajek, lgl, mtx, json or parquet."),
     _flag("--delimiter", "CHAR", "The separator: a character, 'tab' or 'space'."),
@@ -80,7 +81,9 @@ def input_options(command: Callable[..., Any], required: bool = True) -> Callabl
     for flag in reversed(_FLAGS):
         flag(gathered)
     metavar = "FILE..." if required else "[FILE...]"
-    return click.argument("files", metavar=metavar, nargs=-1, required=required)(gathered)
+    return click.argument("files", type=FILE, metavar=metavar, nargs=-1, required=required)(
+        gathered
+    )
 
 
 optional_inputs = functools.partial(input_options, required=False)

@@ -14,6 +14,9 @@ NULLS = ("auto", "er", "fitted", "history")
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+# It checks nothing, and makes a shell complete file names.
+FILE = click.Path(readable=False)
+
 
 def together(*decorators: Decorator) -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -36,7 +39,9 @@ def _hide_progress(context: click.Context, _: click.Parameter, quiet: bool) -> b
 size = click.option("--size", type=int, metavar="K", help="The number of nodes in the shape.")
 arity = click.option("--arity", type=int, metavar="D", help="A tree's children for each node.")
 height = click.option("--height", type=int, metavar="H", help="A tree's edges from root to leaf.")
-pattern = click.option("--pattern", metavar="FILE", help="An edge list that draws any tree.")
+pattern = click.option(
+    "--pattern", type=FILE, metavar="FILE", help="An edge list that draws any tree."
+)
 alpha = click.option(
     "--alpha", default=0.01, show_default=True, help="The chance of any false alarm."
 )
@@ -45,6 +50,7 @@ known_degree = click.option(
 )
 baseline = click.option(
     "--baseline",
+    type=FILE,
     metavar="FILE",
     multiple=True,
     help="Compare with this earlier graph. Repeatable, the oldest first.",
@@ -53,6 +59,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 output = click.option(
     "--output",
     "-o",
+    type=FILE,
     metavar="FILE",
     help="Write to FILE: .tsv, .csv, .json, .edgelist, .graphml or .gml.",
 )
@@ -62,8 +69,12 @@ quiet = click.option(
 scheduler = click.option(
     "--scheduler", "executor", metavar="ADDRESS", help="Run the replicates on this Dask cluster."
 )
-plot = click.option("--plot", metavar="FILE", help="Draw the result: .png, .svg or .pdf.")
-report = click.option("--report", metavar="FILE.html", help="Write a page on the result.")
+plot = click.option(
+    "--plot", type=FILE, metavar="FILE", help="Draw the result: .png, .svg or .pdf."
+)
+report = click.option(
+    "--report", type=FILE, metavar="FILE.html", help="Write a page on the result."
+)
 placement = click.option(
     "--placement",
     type=_choice(*PLACEMENTS),
@@ -72,7 +83,10 @@ placement = click.option(
     help="Draw the nodes uniformly, or in proportion to their degree.",
 )
 truth = click.option(
-    "--truth", metavar="FILE", help="Save the planted nodes, one on each line; .json adds edges."
+    "--truth",
+    type=FILE,
+    metavar="FILE",
+    help="Save the planted nodes, one on each line; .json adds edges.",
 )
 threads = click.option(
     "--threads", type=int, metavar="N", help="Threads to use.  [default: all cores]"
@@ -172,7 +186,9 @@ search = together(
     click.option(
         "--groups", type=int, metavar="Q", help="How many communities.  [default: chosen]"
     ),
-    click.option("--known", metavar="FILE", help="Some nodes' communities: a name and a label."),
+    click.option(
+        "--known", type=FILE, metavar="FILE", help="Some nodes' communities: a name and a label."
+    ),
     click.option(
         "--tau-share", type=float, metavar="C", help="The paper's τ is C·E[f_H].  [default: 0.5]"
     ),

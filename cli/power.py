@@ -51,7 +51,11 @@ def _listed(flag: str, kind: type, metavar: str, help: str) -> Callable[[Any], A
 @options.scheduler
 @options.as_json
 @click.option(
-    "--output", "-o", metavar="FILE", help="Write .tsv, .csv or .json, and resume if interrupted."
+    "--output",
+    "-o",
+    type=options.FILE,
+    metavar="FILE",
+    help="Write .tsv, .csv or .json, and resume if interrupted.",
 )
 @options.plot
 @options.quiet

@@ -44,8 +44,12 @@ def planted(truth: str | None, output: str | None, quiet: bool, **model: Any) ->
 @options.multilayer_model
 @click.option("--null", is_flag=True, help="Draw from the null, where the labels leave no trace.")
 @options.running
-@click.option("--truth", metavar="FILE", help="Save the labels here too, as CSV.")
-@click.option("--output", "-o", required=True, metavar="DIR", help="The folder to write.")
+@click.option(
+    "--truth", type=options.FILE, metavar="FILE", help="Save the labels here too, as CSV."
+)
+@click.option(
+    "--output", "-o", required=True, type=options.FILE, metavar="DIR", help="The folder to write."
+)
 @options.quiet
 def multilayer(
     mean_degree: tuple[float, ...],

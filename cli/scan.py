@@ -68,7 +68,9 @@ class _Tally:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each window.")
 @click.option("--names-only", is_flag=True, help="Print only the nodes found, each once.")
 @click.option("--detected-only", is_flag=True, help="Print only the windows with a finding.")
-@click.option("--output", "-o", metavar="FILE", help="Write to FILE: .tsv, .csv or .jsonl.")
+@click.option(
+    "--output", "-o", type=options.FILE, metavar="FILE", help="Write to FILE: .tsv, .csv or .jsonl."
+)
 @options.plot
 @options.report
 @click.option(

@@ -6,6 +6,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
+
+from treefind.cli import main
 
 PLANTED = "sample planted --nodes 5000 --mean-degree 0.5 --shape path --size 40"
 
@@ -125,3 +128,22 @@ def test_a_plain_detect_imports_no_heavy_library(run):
         "print({'numpy', 'scipy', 'igraph', 'matplotlib', 'rich', 'distributed'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("rec", "plain,reconstruct"),
+        ("detect --nu", "plain,--null"),
+        ("detect --shape comm", "plain,communities"),
+        ("detect pla", "file,pla"),
+        ("scan --report re", "file,re"),
+    ],
+)
+def test_a_shell_completes_commands_flags_choices_and_files(typed, offered):
+    shell = {
+        "_TREEFIND_COMPLETE": "bash_complete",
+        "COMP_WORDS": f"treefind {typed}",
+        "COMP_CWORD": str(len(typed.split())),
+    }
+    assert CliRunner().invoke(main, prog_name="treefind", env=shell).stdout.split() == [offered]

@@ -1,4 +1,4 @@
-"""Find hidden paths, stars and trees in networks.
+"""Find hidden paths, stars, trees and communities in networks.
 
 A name is imported when it is first used, so that the command starts at once.
 """

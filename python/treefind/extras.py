@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from treefind.errors import MissingExtraError
 
-_EXTRAS = {"plot": ("matplotlib", "a picture"), "cluster": ("distributed", "a Dask scheduler")}
+_EXTRAS = {
+    "plot": ("matplotlib", "a picture"),
+    "cluster": ("distributed", "a Dask scheduler"),
+    "tables": ("pyarrow", "Parquet"),
+}
 
 
 def require_extra(extra: str) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from treefind import _core
 from treefind.errors import InputError
+from treefind.extras import require_extra
 from treefind.graph import Graph, Reading
 from treefind.names import names_of
 from treefind.reading.columns import Columns, choose_columns
@@ -78,13 +79,10 @@ def load_parquet(
     source: Source, options: ReadOptions, timed: bool = False
 ) -> tuple[Any, list[str], Columns]:
     """A frame of the columns in use, the names of all columns, and their roles."""
-    try:
-        import pyarrow
-        import pyarrow.parquet
-    except ImportError:
-        raise InputError(
-            "is Parquet, which needs the extra `tables`: pip install pyarrow"
-        ) from None
+    require_extra("tables")
+    import pyarrow
+    import pyarrow.parquet
+
     try:
         file = pyarrow.parquet.ParquetFile(pyarrow.py_buffer(source.all()))
         if file.metadata.num_rows > _core.MAX_EDGES:
