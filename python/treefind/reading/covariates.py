@@ -78,6 +78,8 @@ def _checked(table: Covariates) -> Covariates:
     if np.isinf(stored).any():
         raise InputError("a covariate is infinite: use a finite number, or NaN for a missing one")
     if missing := int(np.isnan(stored).sum()):
+        if missing == np.prod(table.values.shape):
+            raise InputError("every covariate is missing: fill them in, or leave out --covariates")
         return replace(
             table, notes=[*table.notes, f"{counted(missing, 'covariate value')} missing"]
         )

@@ -1,5 +1,6 @@
 """Finds what separates the columns of an edge table."""
 
+from treefind import _core
 from treefind.errors import InputError
 from treefind.reading.cells import column, filled, is_date, is_number, shared
 from treefind.reading.source import Row, split
@@ -14,6 +15,8 @@ def separator_name(delimiter: str | None) -> str:
 
 def splittings(text: bytes, comments: list[str]) -> dict[str | None, list[Row]]:
     """The sample's rows under each delimiter that occurs in it, and under blanks."""
+    if len(text) >= _core.MAX_LINE and b"\n" not in text and b"\r" not in text:
+        raise InputError(f"line 1: longer than the limit of {_core.MAX_LINE >> 20} MB")
     present = [delimiter for delimiter in DELIMITERS if delimiter.encode() in text]
     return {delimiter: split(text, delimiter, comments) for delimiter in (*present, None)}
 

@@ -53,7 +53,7 @@ class Source:
                 return whole
         while len(head := self.core.head(length)) == length:
             whole = _whole_lines(head)
-            if length >= 4 * _core.MAX_LINE or b"\0" in head:
+            if length >= (4 if whole else 1) * _core.MAX_LINE or b"\0" in head:
                 return whole or head
             if len(_core.split_rows(whole, "\0", ["#", "%"], 8)) == 8:
                 return whole
