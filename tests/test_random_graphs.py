@@ -204,3 +204,11 @@ def test_impossible_requests_name_their_flag(options, message):
 def test_a_path_that_does_not_fit_a_bipartite_graph_is_not_detected(null):
     edges = [(f"a{left}", f"b{right}") for left in range(14) for right in range(30)]
     assert not tf.detect(edges, "path", size=30, null=null).detected
+
+
+def test_counting_among_hubs_takes_fewer_draws():
+    leaves = 20_000
+    graph = [(hub, leaf) for hub in ("a", "b") for leaf in range(leaves)]
+    copies = tf.count_copies(graph, "path", size=5)
+    exact = leaves * (leaves - 1) * (leaves - 2)
+    assert copies.value == pytest.approx(exact, rel=1e-3)

@@ -20,6 +20,10 @@ const LISTING_STEPS: u64 = 1_000_000;
 const PATIENT_LISTING_STEPS: u64 = 400_000_000;
 const BLOCKS_OF_DRAWS: usize = 8;
 const MOST_DRAWS_PER_NODE: usize = 100;
+/// A draw looks at every neighbour of the hubs that it meets. These few show what that costs.
+const TRIAL_DRAWS: usize = 4;
+/// How many times its steps an estimate may take for that.
+const OVERRUN_AT_HUBS: usize = 32;
 const CARELESS_DRAWS: usize = 200;
 
 /// The total weight of the embeddings of a pattern: that of its copies, times |Aut|.
@@ -73,16 +77,9 @@ impl<'a> Engine<'a> {
                 relative_error: None,
             });
         }
-        // The number of draws is fixed beforehand: stopping by the work done would bias the mean.
-        let graph = self.messages.graph;
-        let per_draw = self.pattern.size() * (4 + graph.edge_count() / graph.node_count());
-        let draws = (steps as usize / per_draw)
-            .min(MOST_DRAWS_PER_NODE * graph.node_count())
-            .div_ceil(BLOCKS_OF_DRAWS)
-            .max(8);
         let positions: Vec<u32> = (0..self.pattern.size() as u32).collect();
-        let block = |block| -> Result<Vec<Wide>> {
-            let random = &mut stream(seed, "count", block);
+        let block = |purpose, block, draws| -> Result<(Vec<Wide>, u64)> {
+            let random = &mut stream(seed, purpose, block);
             let mut grower = Grower::new(self.messages, self.pattern);
             let draw = |_| {
                 let root = self.roots.draw(random);
@@ -91,9 +88,18 @@ impl<'a> Engine<'a> {
                 stop.check()
                     .map(|()| importance / self.roots.probability(root))
             };
-            (0..draws).map(draw).collect()
+            Ok(((0..draws).map(draw).collect::<Result<_>>()?, grower.steps))
         };
-        let blocks = (0..BLOCKS_OF_DRAWS).into_par_iter().map(block);
+        // The number of draws is fixed beforehand: stopping by the work done would bias the mean.
+        let graph = self.messages.graph;
+        let usual = self.pattern.size() * (4 + graph.edge_count() / graph.node_count());
+        let tried = block("trial", 0, TRIAL_DRAWS)?.1 as usize / TRIAL_DRAWS;
+        let draws = (steps as usize / usual.max(tried / OVERRUN_AT_HUBS))
+            .min(MOST_DRAWS_PER_NODE * graph.node_count())
+            .div_ceil(BLOCKS_OF_DRAWS)
+            .max(8);
+        let blocks = (0..BLOCKS_OF_DRAWS).into_par_iter();
+        let blocks = blocks.map(|number| Ok(block("count", number, draws)?.0));
         let importances = blocks.collect::<Result<Vec<_>>>()?.concat();
         let (sum, draws): (Wide, _) = (importances.iter().copied().sum(), importances.len() as f64);
         let deviations = importances
