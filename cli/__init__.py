@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from treefind import __version__
 from treefind.errors import TreefindError
 
 # Each is the function of its name in the module of its name, loaded when it is run.
@@ -82,7 +81,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="treefind")
+@click.version_option(package_name="treefind", prog_name="treefind")
 def main() -> None:
     """Find hidden paths, stars, trees and communities in networks.
 
