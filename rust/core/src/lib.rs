@@ -9,6 +9,7 @@ pub mod error;
 pub mod graph;
 pub mod log;
 pub mod null;
+mod prefetch;
 pub mod random;
 pub mod read;
 pub mod sample;

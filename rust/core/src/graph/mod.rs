@@ -10,6 +10,8 @@ mod write;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use crate::prefetch::prefetch;
+
 pub use intern::{Interner, Pending};
 pub use named::Named;
 pub(crate) use named::check_listed;
@@ -63,6 +65,54 @@ impl Graph {
             let later = self.neighbors(u).iter().filter(move |&&v| u < v);
             later.map(move |&v| [u, v])
         })
+    }
+
+    /// The half-edges of a run of nodes, each with the node that it leaves.
+    ///
+    /// No branch depends on a degree. In a sparse graph each such branch would be a coin toss.
+    pub fn half_edges_from(&self, nodes: Range<Node>) -> impl Iterator<Item = (usize, Node)> {
+        let [first, end] = [nodes.start, nodes.end].map(|at| self.offsets[at as usize] as usize);
+        let mut sources = vec![0; end - first + 1];
+        nodes.for_each(|node| sources[self.offsets[node as usize] as usize - first] = node);
+        let mut source = 0;
+        (first..end).zip(sources).map(move |(half_edge, starting)| {
+            source = source.max(starting);
+            (half_edge, source)
+        })
+    }
+
+    /// The `wanted` half-edges of a run of nodes as pairs, without a branch on that either.
+    pub fn pairs_from(&self, nodes: Range<Node>, wanted: impl Fn(Edge) -> bool) -> Vec<Edge> {
+        let half_edges = self.half_edges_from(nodes);
+        let (mut pairs, mut count) = (vec![[0; 2]; half_edges.size_hint().0], 0);
+        for (half_edge, source) in half_edges {
+            let pair = [source, self.target(half_edge)];
+            pairs[count] = pair;
+            count += usize::from(wanted(pair));
+        }
+        pairs.truncate(count);
+        pairs
+    }
+
+    /// All nodes, in runs whose half-edges usually fit in the cache.
+    pub fn runs(&self) -> impl Iterator<Item = Range<Node>> + use<> {
+        const RUN: Node = 256;
+        let end = self.nodes().end;
+        let starts = self.nodes().step_by(RUN as usize);
+        starts.map(move |start| start..end.min(start + RUN))
+    }
+
+    #[inline]
+    pub fn prefetch_degree(&self, node: Node) {
+        prefetch(&self.offsets, node as usize);
+    }
+
+    /// The first and the last of them, which is all of a short row.
+    #[inline]
+    pub fn prefetch_neighbors(&self, node: Node) {
+        let row = self.half_edges(node);
+        prefetch(&self.targets, row.start);
+        prefetch(&self.targets, row.end.wrapping_sub(1));
     }
 
     #[inline]

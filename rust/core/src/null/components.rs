@@ -1,8 +1,10 @@
 //! Connected components, by union-find.
 
 use std::collections::HashMap;
+use std::hint::select_unpredictable;
 
-use crate::graph::{Graph, Node};
+use crate::graph::{Edge, Graph, Node};
+use crate::prefetch::prefetch;
 
 pub struct Components {
     /// The parent of each node, or at a root the negated size of its component.
@@ -17,25 +19,34 @@ impl Components {
             links: vec![-1; graph.node_count()],
             closing: Vec::new(),
         };
-        graph.edges().for_each(|[u, v]| {
-            let (mut large, mut small) = (components.root(u), components.root(v));
-            let links = &mut components.links;
-            if large != small {
-                if links[large] > links[small] {
-                    (large, small) = (small, large);
-                }
-                links[large] += links[small];
-                links[small] = large as i32;
-            } else {
-                components.closing.push(u);
+        for nodes in graph.runs() {
+            let edges = graph.pairs_from(nodes, |[u, v]| u < v);
+            for &[_, v] in &edges {
+                prefetch(&components.links, v as usize);
             }
-        });
+            edges.into_iter().for_each(|edge| components.join(edge));
+        }
         components
+    }
+
+    fn join(&mut self, [u, v]: Edge) {
+        let (own, other, links) = (self.root(u), self.root(v), &mut self.links);
+        if own == other {
+            return self.closing.push(u);
+        }
+        let is_smaller = links[own] > links[other];
+        let (large, small) = select_unpredictable(is_smaller, (other, own), (own, other));
+        links[large] += links[small];
+        links[small] = large as i32;
     }
 
     /// One node that stands for the whole component. Union by size keeps it O(log n) steps away.
     pub fn root(&self, node: Node) -> usize {
         let mut at = node as usize;
+        // Most nodes are this near, and how near is a coin toss.
+        for _ in 0..2 {
+            at = select_unpredictable(self.links[at] < 0, at, self.links[at] as usize);
+        }
         while self.links[at] >= 0 {
             at = self.links[at] as usize;
         }

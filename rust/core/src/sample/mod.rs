@@ -1,5 +1,6 @@
 //! Random graphs and plants.
 
+mod edge_set;
 mod gnp;
 mod multilayer;
 mod plant;

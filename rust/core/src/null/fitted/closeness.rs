@@ -3,10 +3,12 @@
 //! Real edges mostly join nodes that are close anyway, and planted ones do not. Closeness is the sum,
 //! over the shortest detours, of the product of 1/degree along each: one through a hub says little.
 
+use std::hint::select_unpredictable;
+
 use rayon::prelude::*;
 
 use super::probe::Probe;
-use crate::graph::{Edge, Graph, Node};
+use crate::graph::{Edge, Graph};
 use crate::{Result, Stop};
 
 /// A pair's class: grades of closeness from the closest, then `FAR` and `BRIDGE`.
@@ -28,16 +30,25 @@ pub fn rough(class: PairClass) -> usize {
 
 /// The class of every half-edge.
 pub fn classify_edges(graph: &Graph, stop: &Stop) -> Result<Vec<PairClass>> {
-    let nodes: Vec<Node> = graph.nodes().collect();
-    let from_centres = in_blocks(graph, &nodes, stop, |probe, &node, classes| {
-        let edges = graph.neighbors(node).iter().map(|&other| [node, other]);
-        classes.extend(edges.map(|edge| {
-            if centre_first(graph, edge) == edge {
-                probe.classify(edge)
-            } else {
-                0
-            }
-        }));
+    let runs: Vec<_> = graph.runs().collect();
+    let from_centres = in_blocks(graph, &runs, |probe, runs| {
+        let is_from_centre = |pair| centre_first(graph, pair) == pair;
+        let mut all = Vec::new();
+        for nodes in runs {
+            let pairs = graph.pairs_from(nodes.clone(), is_from_centre);
+            let classes = probe.classify_all(&pairs, stop)?;
+            let mut done = 0;
+            all.extend(
+                graph
+                    .half_edges_from(nodes.clone())
+                    .map(|(half_edge, node)| {
+                        let is_next = pairs.get(done) == Some(&[node, graph.target(half_edge)]);
+                        done += usize::from(is_next);
+                        if is_next { classes[done - 1] } else { 0 }
+                    }),
+            );
+        }
+        Ok(all)
     })?;
     let twins = graph.reverse().par_iter().zip(&from_centres);
     Ok(twins
@@ -47,48 +58,36 @@ pub fn classify_edges(graph: &Graph, stop: &Stop) -> Result<Vec<PairClass>> {
 
 /// The class of each pair. Those with the same centre should follow one another.
 pub fn classify_pairs(graph: &Graph, pairs: &[Edge], stop: &Stop) -> Result<Vec<PairClass>> {
-    in_blocks(graph, pairs, stop, |probe, &pair, classes| {
-        classes.push(probe.classify(pair))
-    })
+    in_blocks(graph, pairs, |probe, pairs| probe.classify_all(pairs, stop))
 }
 
 /// The pair with its centre first: the end with more neighbours.
+#[inline]
 pub fn centre_first(graph: &Graph, [u, v]: Edge) -> Edge {
-    if (graph.degree(u), u) > (graph.degree(v), v) {
-        [u, v]
-    } else {
-        [v, u]
-    }
+    let rank = |node| (graph.degree(node) as u64) << 32 | u64::from(node);
+    select_unpredictable(rank(u) > rank(v), [u, v], [v, u])
 }
 
 /// A probe is as large as the graph, so there are only a few blocks for each thread.
 fn in_blocks<T: Sync>(
     graph: &Graph,
     items: &[T],
-    stop: &Stop,
-    classify: impl Fn(&mut Probe, &T, &mut Vec<PairClass>) + Sync,
+    classify: impl Fn(&mut Probe, &[T]) -> Result<Vec<PairClass>> + Sync + Send,
 ) -> Result<Vec<PairClass>> {
     let block = items
         .len()
         .div_ceil(8 * rayon::current_num_threads())
         .max(1);
-    let classify_block = |probe: &mut Probe, items: &[T]| {
-        let mut classes = Vec::new();
-        for item in items {
-            stop.check()?;
-            classify(probe, item, &mut classes);
-        }
-        Ok(classes)
-    };
     let blocks = items
         .par_chunks(block)
-        .map_init(|| Probe::new(graph), classify_block);
+        .map_init(|| Probe::new(graph), classify);
     Ok(blocks.collect::<Result<Vec<_>>>()?.concat())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::graph::Node;
     use crate::null::Components;
     use crate::sample::gnp_edges;
 

@@ -1,7 +1,11 @@
 //! The search behind a pair's class: breadth-first from both ends, with a budget of steps.
 
+use std::hint::select_unpredictable;
+
 use super::closeness::{BRIDGE, DETOUR, FAR, PAIR_CLASSES, PairClass};
 use crate::graph::{Edge, Graph, Node};
+use crate::prefetch::prefetch;
+use crate::{Result, Stop};
 
 /// Edge visits for all edges together. Larger graphs get shorter searches.
 const TOTAL_BUDGET: usize = 100_000_000;
@@ -9,6 +13,10 @@ const TOTAL_BUDGET: usize = 100_000_000;
 const PASSING_STEPS: usize = 2;
 /// A common neighbour that adds less closeness than this is a hub, and detours say more.
 const TELLING: f32 = 0.05;
+/// How many pairs have their surroundings fetched from memory together.
+const BATCH: usize = 16;
+/// A smaller graph stays in the cache.
+const UNCACHED_NODES: usize = 100_000;
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
@@ -55,8 +63,55 @@ impl<'a> Probe<'a> {
         }
     }
 
+    /// The class of each pair. Those with the same centre should follow one another.
+    pub fn classify_all(&mut self, pairs: &[Edge], stop: &Stop) -> Result<Vec<PairClass>> {
+        let mut classes = Vec::with_capacity(pairs.len());
+        for batch in pairs.chunks(BATCH) {
+            stop.check()?;
+            if self.graph.node_count() >= UNCACHED_NODES {
+                self.fetch(batch);
+            }
+            classes.extend(batch.iter().map(|&pair| self.classify(pair)));
+        }
+        Ok(classes)
+    }
+
+    /// Fetches what the first level of each search reads. Each stage needs the one before, so it
+    /// is done for the whole batch, and the waits overlap.
+    fn fetch(&self, batch: &[Edge]) {
+        let (graph, mut last) = (self.graph, self.centre);
+        let mut ends = Vec::with_capacity(2 * BATCH);
+        for &[centre, other] in batch {
+            ends.push(other);
+            if std::mem::replace(&mut last, centre) != centre {
+                ends.push(centre);
+            }
+        }
+        ends.iter().for_each(|&end| graph.prefetch_neighbors(end));
+        let first = |end: Node, count: usize| graph.neighbors(end).iter().take(count).copied();
+        for &end in &ends {
+            first(end, self.budget).for_each(|node| graph.prefetch_degree(node));
+            first(end, 4 * self.budget).for_each(|node| prefetch(&self.visits, node as usize));
+        }
+        let (mut expanded, mut count) = (vec![0; ends.len() * self.budget], 0);
+        for &end in &ends {
+            let mut steps = 0;
+            for node in first(end, self.budget) {
+                let fits = steps + graph.degree(node) <= self.budget;
+                steps += select_unpredictable(fits, graph.degree(node), PASSING_STEPS);
+                expanded[count] = node;
+                count += usize::from(fits);
+            }
+        }
+        let expanded = &expanded[..count];
+        (expanded.iter()).for_each(|&node| graph.prefetch_neighbors(node));
+        for &node in expanded {
+            (graph.neighbors(node).iter()).for_each(|&next| prefetch(&self.visits, next as usize));
+        }
+    }
+
     /// Costs O(budget), plus the centre's degree when it differs from the last call's.
-    pub fn classify(&mut self, [centre, other]: Edge) -> PairClass {
+    fn classify(&mut self, [centre, other]: Edge) -> PairClass {
         if self.stamp > u32::MAX - 4 {
             *self = Self::new(self.graph);
         }
@@ -185,6 +240,7 @@ impl<'a> Probe<'a> {
                 if owner < self.stamp - 1 {
                     *visit = Visit { stamp: own, mass };
                     queue.push(node);
+                    graph.prefetch_degree(node);
                 } else if owner != own {
                     closeness += mass * visit.mass / graph.degree(node) as f32;
                 }

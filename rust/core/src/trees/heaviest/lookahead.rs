@@ -7,18 +7,40 @@ use rayon::prelude::*;
 
 use crate::graph::{Graph, Node};
 use crate::null::Weights;
+use crate::prefetch::prefetch;
 use crate::select::first_by;
 use crate::trees::{Pattern, Slot};
 use crate::{Result, Stop};
 
 /// The nodes whose branches are gathered at once.
 const BLOCK: usize = 512;
+/// How many half-edges before its turn a neighbour's entries are fetched.
+const AHEAD: usize = 32;
+/// A ternary tree's children, and a spare one.
+const FEW: usize = 4;
 
 /// A way to go on from a node: a half-edge, and its weight with all that lies beyond it.
 #[derive(Clone, Copy)]
 pub struct Branch {
     pub weight: f32,
     pub half_edge: u32,
+}
+
+impl Branch {
+    /// A number above 0 that grows with the weight, and then falls with the half-edge.
+    fn rank(self) -> u64 {
+        let bits = self.weight.to_bits();
+        let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
+        u64::from(ordered) << 32 | u64::from(!self.half_edge)
+    }
+
+    fn of_rank(rank: u64) -> Self {
+        let ordered = (rank >> 32) as u32;
+        Self {
+            weight: f32::from_bits(ordered ^ ((!ordered as i32 >> 31) as u32 | 1 << 31)),
+            half_edge: !rank as u32,
+        }
+    }
 }
 
 /// A node's best weight as a subtree's top, if its parent is `parent`.
@@ -131,15 +153,13 @@ impl<'a> Lookahead<'a> {
     /// The branches of a class along all the half-edges of these nodes.
     fn branches(&self, nodes: Range<Node>, class: usize) -> Vec<Branch> {
         let Table { stride, entries } = &self.tables[class];
-        let (first, end) = (
-            self.graph.half_edges(nodes.start).start,
-            self.graph.half_edges(nodes.end - 1).end,
-        );
-        let mut sources = Vec::with_capacity(end - first);
-        nodes.for_each(|node| sources.resize(self.graph.half_edges(node).end - first, node));
-        // One flat loop without a jump, so that many reads from memory are under way at once.
+        let last = self.graph.half_edges(nodes.end - 1).end.saturating_sub(1);
+        let place = |half_edge| self.graph.target(half_edge) as usize * stride;
         let branch = |(half_edge, from): (usize, Node)| {
-            let entries = &entries[self.graph.target(half_edge) as usize * stride..][..*stride];
+            let later = place(last.min(half_edge + AHEAD));
+            prefetch(entries, later);
+            prefetch(entries, later + stride - 1);
+            let entries = &entries[place(half_edge)..][..*stride];
             let pick = |weight, entry: &Entry| {
                 select_unpredictable(entry.parent == from, entry.weight, weight)
             };
@@ -149,7 +169,7 @@ impl<'a> Lookahead<'a> {
                 half_edge: half_edge as u32,
             }
         };
-        (first..end).zip(sources).map(branch).collect()
+        self.graph.half_edges_from(nodes).map(branch).collect()
     }
 
     /// Fills the entries from `chosen` on with the best branches to other nodes than the earlier
@@ -227,21 +247,20 @@ impl<'a> Lookahead<'a> {
     }
 }
 
-/// Leaves the `count` heaviest of `branches` in `top`, heaviest first.
+/// Leaves the `count` heaviest of `branches` in `top`, heaviest first, and the earlier among equals.
 #[inline]
 fn keep_best(top: &mut Vec<Branch>, count: usize, branches: impl Iterator<Item = Branch>) {
     top.clear();
-    for branch in branches {
-        if top.len() < count {
-            top.push(branch);
-        } else if branch.weight <= top[count - 1].weight {
-            continue;
-        }
-        let mut place = top.len() - 1;
-        while place > 0 && top[place - 1].weight < branch.weight {
-            top[place] = top[place - 1];
-            place -= 1;
-        }
-        top[place] = branch;
+    if count > FEW {
+        return top.extend(first_by(branches, count, |a, b| b.rank().cmp(&a.rank())));
     }
+    // Each branch sinks through the best so far, with no jump that depends on its weight.
+    let mut best = [0; FEW];
+    for mut sinking in branches.map(Branch::rank) {
+        for held in &mut best {
+            (*held, sinking) = (sinking.max(*held), sinking.min(*held));
+        }
+    }
+    let found = best.into_iter().take(count).take_while(|&rank| rank != 0);
+    top.extend(found.map(Branch::of_rank));
 }

@@ -3,8 +3,11 @@
 use rayon::prelude::*;
 
 use crate::graph::{Graph, Node};
+use crate::prefetch::prefetch;
 
 const PEELED: u32 = u32::MAX;
+/// How many leaves before its turn the state above a leaf is fetched.
+const AHEAD: usize = 16;
 
 #[derive(Clone, Copy)]
 struct State {
@@ -42,6 +45,10 @@ impl<'a> Peeled<'a> {
         let (mut summit, mut span) = (0, 0);
         let mut next = 0;
         while let Some(&leaf) = leaves.get(next) {
+            if let Some(&later) = leaves.get(next + 2 * AHEAD) {
+                prefetch(&states, later as usize);
+                prefetch(&states, states[leaves[next + AHEAD] as usize].link as usize);
+            }
             next += 1;
             let State {
                 degree,
