@@ -20,6 +20,7 @@ NO_GROUPS: Groups = np.empty(0, np.uint32)
 MOST_RHO = 0.999
 _CLUSTERED = 0.05
 _MANY_TRIANGLES = 8
+_MOST_VALUES = 4_000_000_000
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,15 @@ class Data:
         pairs = zip(self.layers, self.cliquishness, strict=True)
         layers = [_core.thinned(layer, seed) if share else layer for layer, share in pairs]
         return replace(self, layers=layers, source=self)
+
+    def values_in_run(self, groups: int) -> int:
+        """How many numbers a run keeps: messages, beliefs and centroids."""
+        features = self.attributes.core.features if self.attributes else 0
+        return groups * (2 * self.edges + self.nodes * (len(self.layers) + 4) + features)
+
+    @property
+    def most_groups(self) -> int:
+        return min(_core.MAX_GROUPS, self.nodes, max(_MOST_VALUES // self.values_in_run(1), 2))
 
     def sweep_cost(self, groups: int) -> float:
         """About the nanoseconds of one sweep on one core. Sizes fix it, not the clock."""

@@ -67,12 +67,11 @@ class Inquiry:
         if network.nodes < 2:
             raise InputError("communities need at least 2 nodes")
         names, known = _known(network, options, reading)
-        if (groups := options.get("groups")) is not None:
-            most = min(_core.MAX_GROUPS, network.nodes)
-            groups = whole_number("--groups", groups, max(len(names), 2), most)
         values = network.covariates if isinstance(network, Multilayer) else None
         cores = [layer.core for layer in layers_of(network)]
         data = Data(network.nodes, cores, Attributes.of(values), known)
+        if (groups := options.get("groups")) is not None:
+            groups = whole_number("--groups", groups, max(len(names), 2), data.most_groups)
         given = ", ".join(f"--{name}" for name in _MODEL_OPTIONS if name in options)
         notes = (f"the parameters are learned, whatever {given} says",) if given else ()
         return Inquiry(network, data, groups, names, null, alpha, check_seed(seed), notes)

@@ -6,7 +6,6 @@ import math
 
 import numpy as np
 
-from treefind import _core
 from treefind.communities.fitting import CONVINCING, Fitter
 from treefind.communities.runs import Fit
 
@@ -16,7 +15,7 @@ _COARSENESS = 0.3
 
 def number_of_groups(fitter: Fitter, fewest: int) -> int:
     """Goes up a grid while the score rises, and then to the best number near by."""
-    most = min(max(fitter.data.nodes // 3, fewest), _core.MAX_GROUPS)
+    most = max(min(fitter.data.nodes // 3, fitter.whole.most_groups), fewest)
     fits: dict[int, Fit] = {}
 
     def best_with(*numbers: int) -> int:

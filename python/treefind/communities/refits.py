@@ -62,7 +62,8 @@ class Refitter:
             return Refits(1.0, gain, 0)
         # A fresh copy of the data leaves behind what cannot be pickled.
         work = partial(replace(self, data=replace(self.data))._null_gain, family)
-        size = 20 * self.data.sweep_cost(self.groups)
+        size = 8 * self.data.values_in_run(self.groups) + 60 * self.data.edges
+        size += 10 * self.data.attributes.core.entries if self.data.attributes else 0
         with replicating(work, size) as replicates, progress("Null draws", _DRAWS) as bar:
             for own in replicates.in_order(range(_DRAWS)):
                 drawn.append(own)

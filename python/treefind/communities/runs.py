@@ -17,7 +17,7 @@ from treefind.communities.eigen import Matrix
 
 _SETTLED = 0.03
 _TRADING = 0.4
-_BYTES_AT_ONCE = 1e9
+_VALUES_AT_ONCE = 1.2e8
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,7 @@ class Fit:
 def run(data: Data, starts: Sequence[Start]) -> list[Fit]:
     """Run these starts, side by side where memory allows."""
     groups = max((len(start.shares) for start in starts), default=0)
-    size = 8 * groups * (2 * data.edges + data.nodes * (len(data.layers) + 4))
-    width = max(int(_BYTES_AT_ONCE / (size + 1)), 1)
+    width = max(int(_VALUES_AT_ONCE / (data.values_in_run(groups) + 1)), 1)
     batches = (starts[at : at + width] for at in range(0, len(starts), width))
     fields = (own for batch in batches for own in data.wiring.fit(batch, data.known))
     return [Fit(start, **own) for start, own in zip(starts, fields, strict=True)]
