@@ -19,7 +19,10 @@ from treefind.progress import progress
 from treefind.reading.matrices import check_cells
 from treefind.replicates import replicate_seed, replicating
 
-_DRAWS = 20
+# Under `er` the law is known to hold in large networks, where draws are dear.
+_FEWEST_DRAWS = {"er": 5, "fitted": 20}
+_MOST_DRAWS = 60
+_BUDGET = 1.2e7
 _ENOUGH_ABOVE = 2
 # A p-value above this needs no draws, which could only raise it.
 _HOPELESS = 0.2
@@ -60,18 +63,20 @@ class Refitter:
         gain, drawn = gains[family], list[float]()
         if (p_value := self._wilks(family, gain, 0)) > max(_HOPELESS, alpha):
             return Refits(1.0, gain, 0)
+        affordable = _BUDGET / self.data.sweep_cost(self.groups)
+        draws = int(np.clip(affordable, _FEWEST_DRAWS[self.null], _MOST_DRAWS))
         # A fresh copy of the data leaves behind what cannot be pickled.
         work = partial(replace(self, data=replace(self.data))._null_gain, family)
         size = 8 * self.data.values_in_run(self.groups) + 60 * self.data.edges
         size += 10 * self.data.attributes.core.entries if self.data.attributes else 0
-        with replicating(work, size) as replicates, progress("Null draws", _DRAWS) as bar:
-            for own in replicates.in_order(range(_DRAWS)):
+        with replicating(work, size) as replicates, progress("Null draws", draws) as bar:
+            for own in replicates.in_order(range(draws)):
                 drawn.append(own)
                 bar.done += 1
                 if sum(own >= gain for own in drawn) == _ENOUGH_ABOVE:
                     rank = _ENOUGH_ABOVE / len(drawn) / family.share
                     return Refits(min(max(p_value, rank), 1.0), gain, len(drawn))
-        return Refits(min(self._wilks(family, gain, fmean(drawn)), 1.0), gain, _DRAWS)
+        return Refits(min(self._wilks(family, gain, fmean(drawn)), 1.0), gain, draws)
 
     def _wilks(self, family: _Family, gain: float, null_mean: float) -> float:
         """Half the time a run finds nothing, and else twice its gain is about χ²."""
