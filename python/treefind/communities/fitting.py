@@ -49,6 +49,14 @@ class Fitter:
         """The best of a few starts."""
         return best(self._first_fits(groups))
 
+    def like(self, fit: Fit, groups: int) -> Fit:
+        """With another number of groups, but the view and the signs that `fit` has settled."""
+        if not is_convincing(fit):
+            return self.quick(groups)
+        view = self.data.views(groups)[-1 if fit.start.view and fit.start.view.is_flat else 0]
+        cold = Starts(self.data, groups, view, self.seed).cold(np.sign(fit.epsilons).tolist())
+        return best(run(self.data, [cold, *islice(self._starts(groups, view), 2, 3)]))
+
     def thorough(self, groups: int) -> Fit:
         fits = self._first_fits(groups)
         starts = Starts(self.data, groups, fits[0].start.view, self.seed)
