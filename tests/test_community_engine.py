@@ -191,7 +191,7 @@ def run(command):
 
 @pytest.mark.parametrize(
     ("header", "row"),
-    [("", "{} {}\n"), ("Name;Side\n", "{};{}\r\n"), ("Our list\n\nnode,group\n", "{},{}\n")],
+    [("", "{} {}\n"), ("Name;Side\n", "{};{}\r\n"), ("Our list\n\nnode,age,Group\n", "{},40,{}\n")],
 )
 def test_known_nodes_keep_their_groups_and_help_the_rest(files, header, row):
     sides = np.array(["left", "right"])[TWO]
@@ -225,6 +225,7 @@ def test_the_command_says_which_channel_carries_the_signal(files):
         ("--known k", "1 a\n1 b\n", "two groups"),
         ("--known k", "1 a\nbob b\n", "'bob', which the network lacks"),
         ("--known k", "1\n2\n", "two columns"),
+        ("--known k", "1 40 a\n2 41 b\n", "headed 'group'"),
         ("--known k --groups 2", "1 a\n2 b\n3 c\n", "from 3 to"),
         ("--known k -o k", "1 a\n", "would be lost"),
         ("--layers --method paper", "", "not for communities"),

@@ -8,11 +8,13 @@ from typing import Any
 from treefind.errors import InputError
 from treefind.graph import Graph
 from treefind.names import names_of
-from treefind.reading.cells import MISSING
-from treefind.reading.keyed import read_keyed
+from treefind.reading.cells import MISSING, word
+from treefind.reading.keyed import Keyed, read_keyed
 from treefind.reading.options import ReadOptions
 from treefind.reading.source import is_file, opened
 from treefind.text import folded, some
+
+_TITLES = ("group", "label", "class", "community", "cluster")
 
 
 def read_known(given: Any, graph: Graph, options: ReadOptions) -> dict[int, int | str]:
@@ -20,17 +22,24 @@ def read_known(given: Any, graph: Graph, options: ReadOptions) -> dict[int, int 
     if is_file(given):
         with opened(given, options.get("encoding")) as source:
             table = read_keyed(source, graph, options, "known groups")
-            if max(table.cells.widths(), default=0) < 2:
-                raise InputError("needs two columns: a node's name, and then its group")
-            is_last = table.key + 1 == max(table.cells.widths())
-            labels = table.cells.column(table.key + (-1 if is_last else 1))
-            return _by_number(table.names(), labels, graph)
+            return _by_number(table.names(), _labels(table), graph)
     if not isinstance(given, Mapping) and not hasattr(given, "items"):
         raise InputError("--known must be a file, or a dict from names to groups")
     pairs = [pair for pair in given.items() if pair[1] is not None and pair[1] == pair[1]]
     return _by_number(
         names_of([pair[0] for pair in pairs]), [str(pair[1]) for pair in pairs], graph
     )
+
+
+def _labels(table: Keyed) -> list[str]:
+    """The only other column, or of several the one that is headed as the groups."""
+    places = [at for at in range(max(table.cells.widths(), default=0)) if at != table.key]
+    titles = dict(enumerate(map(word, table.header or ())))
+    if filled := [at for at in places if any(table.cells.column(at))]:
+        titled = [at for at in filled if titles.get(at) in _TITLES]
+        if len(filled) == 1 or titled:
+            return table.cells.column((titled or filled)[0])
+    raise InputError("needs two columns, a node's name and its group, or a column headed 'group'")
 
 
 def _by_number(names: list[str], labels: list[str], graph: Graph) -> dict[int, int | str]:
