@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 
-.PHONY: demo install test bench lint format
+.PHONY: demo install test bench lint format wheel calibrate fuzz
 
 demo: install
 	$(BIN)/treefind detect fixtures/contacts.edgelist
@@ -14,6 +14,7 @@ install: $(VENV)/installed
 test: install
 	cargo test --locked --quiet --package treefind-core
 	$(BIN)/pytest --quiet
+	$(BIN)/python -m mypy.stubtest treefind._core --ignore-missing-stub --mypy-config-file pyproject.toml
 
 bench: install $(VENV)/graspologic/installed
 	@$(BIN)/python benchmarks/speed/ratios.py $(ROWS)
@@ -29,6 +30,31 @@ format: $(VENV)/installed
 	cargo fmt --all
 	$(BIN)/ruff check --fix-only --quiet
 	$(BIN)/ruff format --quiet
+
+# This reuses the build of `install`.
+wheel: $(VENV)/installed
+	rm -f dist/*.whl
+	$(BIN)/maturin build --release --locked --quiet --interpreter $(PYO3_PYTHON) --out dist
+	PYTHON=$(PYTHON) .ci/check-install dist/*.whl
+
+DRAWS ?= 100
+
+calibrate: install
+	$(BIN)/python benchmarks/calibrate.py --draws $(DRAWS)
+
+# libFuzzer on the stable compiler. An input that fails is saved in fuzz/target/.
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= tables logs
+COVERAGE := level=4 inline-8bit-counters pc-table trace-compares
+
+fuzz: export RUSTFLAGS := -Cpasses=sancov-module $(COVERAGE:%=-Cllvm-args=-sanitizer-coverage-%)
+fuzz:
+	cd fuzz && for target in $(FUZZ_TARGETS); do \
+	  mkdir -p target/corpus/$$target && \
+	  RAYON_NUM_THREADS=1 cargo run --quiet --target host-tuple --bin $$target -- \
+	    -max_total_time=$(FUZZ_SECONDS) -max_len=512 -timeout=20 -artifact_prefix=target/ \
+	    target/corpus/$$target seeds/$$target || exit; \
+	done
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -3,6 +3,7 @@ from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 __version__: str
 
@@ -190,22 +191,23 @@ def plant(graph: Graph, pattern: Pattern, by_degree: bool, seed: int) -> tuple[G
 
 MAX_MEETING: int
 
+@disjoint_base
 class Sought:
     @final
     class Path(Sought):
-        def __new__(cls, size: int | None, /) -> Self: ...
+        def __new__(cls, _0: int | None) -> Self: ...
 
     @final
     class Star(Sought):
-        def __new__(cls, size: int | None, /) -> Self: ...
+        def __new__(cls, _0: int | None) -> Self: ...
 
     @final
     class Tree(Sought):
-        def __new__(cls, arity: int, /) -> Self: ...
+        def __new__(cls, _0: int) -> Self: ...
 
     @final
     class Pattern(Sought):
-        def __new__(cls, pattern: Pattern, /) -> Self: ...
+        def __new__(cls, _0: Pattern) -> Self: ...
 
 @final
 class Weigher:
@@ -305,10 +307,12 @@ def count_cycles(graph: Graph, length: int) -> int: ...
 MAX_GROUPS: int
 UNKNOWN: int
 
+@final
 class Wiring:
     def __new__(cls, nodes: int, layers: Sequence[Graph]) -> Self: ...
     def fit(self, starts: Sequence[Any], known: NDArray[np.uint32]) -> list[dict[str, Any]]: ...
 
+@final
 class Covariates:
     @staticmethod
     def dense(values: NDArray[np.float32] | NDArray[np.float64]) -> Covariates: ...
@@ -332,6 +336,7 @@ class Covariates:
         self, vectors: NDArray[np.float32], *, transposes: bool = False
     ) -> NDArray[np.float32]: ...
 
+@final
 class HeldOut:
     @staticmethod
     def split(layers: Sequence[Graph], seed: int) -> tuple[HeldOut, list[Graph]]: ...
