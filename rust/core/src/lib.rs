@@ -16,6 +16,7 @@ pub mod sample;
 mod select;
 pub mod stop;
 pub mod trees;
+mod wide;
 
 pub use error::{Error, Result};
 pub use graph::{Graph, Node};

@@ -6,6 +6,7 @@ use rand::RngExt;
 use super::closeness::{PairClass, ROUGH_CLASSES, centre_first, classify_pairs, rough};
 use crate::graph::{Edge, Graph, Node};
 use crate::random::stream;
+use crate::wide::ln_sum;
 use crate::{Result, Stop};
 
 /// A neighbour's sort is its degree without the hub, in this many bins, by its closeness to the hub.
@@ -179,17 +180,6 @@ pub fn ln_natural(hub: &Hub, typical: &[&Hub], others: &[&Hub]) -> f64 {
         peers.iter().filter(|peer| seems_random(peer)).count() as f64 / (peers.len() + 1) as f64;
     let like_servers = random_share.ln() + hub.ln_chance(&hub.strangers);
     ln_sum(like_all.chain(like_one).chain([like_none, like_servers]))
-}
-
-pub fn ln_sum(logs: impl IntoIterator<Item = f64>) -> f64 {
-    let logs: Vec<f64> = logs.into_iter().filter(|log| log.is_finite()).collect();
-    let largest = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    largest
-        + logs
-            .iter()
-            .map(|log| (log - largest).exp())
-            .sum::<f64>()
-            .ln()
 }
 
 fn normalised(masses: BySort) -> BySort {

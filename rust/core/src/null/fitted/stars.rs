@@ -9,13 +9,14 @@ use rayon::prelude::*;
 
 use super::Fitted;
 use super::degrees::Degrees;
-use super::hubs::{self, BySort, Hub, ln_sum};
+use super::hubs::{self, BySort, Hub};
 use super::levels::odd_count;
 use crate::graph::{Graph, Node};
 use crate::null::Star;
 use crate::random::mix;
 use crate::select::first_by;
 use crate::trees::Found;
+use crate::wide::ln_sum;
 use crate::{Result, Stop};
 
 /// The candidates are the nodes with the most edges, and a few with the most odd ones.

@@ -6,8 +6,8 @@
 
 use rand::RngExt;
 
-use super::wide::Wide;
 use crate::random::Random;
+use crate::wide::Wide;
 
 #[derive(Clone)]
 pub struct Choices {

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::grow::{Grower, Guide, Roots};
 use super::messages::Messages;
-use super::wide::Wide;
 use super::{Posterior, regrow};
 use crate::graph::Node;
 use crate::null::Components;
@@ -14,6 +13,7 @@ use crate::random::stream;
 use crate::trees::embed::{Outcome, embed};
 use crate::trees::exhaust::each_copy;
 use crate::trees::{Found, Pattern};
+use crate::wide::Wide;
 use crate::{Result, Stop};
 
 const LISTING_STEPS: u64 = 1_000_000;

@@ -8,10 +8,10 @@ use rand::seq::SliceRandom;
 
 use super::choices::Choices;
 use super::messages::{Messages, counts};
-use super::wide::Wide;
 use crate::graph::Node;
 use crate::random::Random;
 use crate::trees::Pattern;
+use crate::wide::Wide;
 
 /// The possible roots, to be drawn in proportion to their weights.
 pub struct Roots {

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 
 use super::blocks::{blocks, node_blocks};
 use super::choices::Choices;
-use super::wide::{Factors, Wide};
+use super::factors::Factors;
 use crate::graph::{Graph, Node};
 use crate::null::Weights;
 use crate::trees::{Pattern, Slot};
+use crate::wide::Wide;
 use crate::{Result, Stop};
 
 /// At 12 bytes each.

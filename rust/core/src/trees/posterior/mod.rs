@@ -6,12 +6,12 @@
 mod blocks;
 mod choices;
 mod engine;
+mod factors;
 mod grow;
 mod messages;
 mod path;
 mod regrow;
 mod star;
-mod wide;
 
 use rayon::prelude::*;
 
@@ -19,6 +19,7 @@ use super::{Found, Pattern};
 use crate::graph::{Graph, Node};
 use crate::null::Weights;
 use crate::random::{Random, stream};
+use crate::wide::Wide;
 use crate::{Result, Stop};
 pub use engine::{Engine, Total};
 pub use messages::Messages;
@@ -27,7 +28,6 @@ pub use path::{
     sampled_path_posterior,
 };
 pub use star::star_posterior;
-use wide::Wide;
 
 const CHAINS: usize = 2;
 

@@ -4,11 +4,11 @@ use rand::RngExt;
 
 use super::grow::{Grower, Guide, Roots};
 use super::messages::Messages;
-use super::wide::Wide;
 use super::{Posterior, average_chains};
 use crate::graph::Node;
 use crate::random::Random;
 use crate::trees::Pattern;
+use crate::wide::Wide;
 use crate::{Result, Stop};
 
 const STEPS: u64 = 6_000_000;

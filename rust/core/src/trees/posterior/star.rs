@@ -1,9 +1,9 @@
 //! The posterior of a star under uniform weights, which depends on the degrees alone.
 
 use super::Posterior;
-use super::wide::Wide;
 use crate::graph::Graph;
 use crate::null::degree_counts;
+use crate::wide::Wide;
 
 /// `ln_edge` is the log weight of an edge. Without a `size`, its prior is in inverse proportion.
 pub fn star_posterior(graph: &Graph, ln_edge: f64, size: Option<usize>) -> Posterior {

@@ -3,7 +3,8 @@
 use super::PathSize;
 use crate::graph::{Graph, Node};
 use crate::null::Weights;
-use crate::trees::posterior::wide::{Factors, Wide};
+use crate::trees::posterior::factors::Factors;
+use crate::wide::Wide;
 use crate::{Result, Stop};
 
 pub struct Listing {

@@ -4,9 +4,6 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign};
 
-use crate::graph::Node;
-use crate::null::Weights;
-
 /// 2^128: a mantissa lies between its inverse and itself.
 const HALF_BASE: f64 = (1_u128 << 64) as f64 * (1_u128 << 64) as f64;
 const BASE: f64 = HALF_BASE * HALF_BASE;
@@ -144,33 +141,8 @@ impl Sum for Wide {
     }
 }
 
-/// A null's weights, out of their logarithms.
-#[derive(Clone, Copy)]
-pub struct Factors<'a> {
-    weights: &'a Weights,
-    uniform: Option<Wide>,
-}
-
-impl<'a> Factors<'a> {
-    pub fn new(weights: &'a Weights) -> Self {
-        let uniform = match weights {
-            Weights::Uniform(ln) => Some(Wide::from_ln(*ln)),
-            Weights::Classed { .. } => None,
-        };
-        Self { weights, uniform }
-    }
-
-    #[inline]
-    pub fn edge(self, half_edge: usize) -> Wide {
-        self.uniform
-            .unwrap_or_else(|| Wide::from_ln(self.weights.edge(half_edge)))
-    }
-
-    #[inline]
-    pub fn node(self, node: Node, meeting: usize) -> Wide {
-        match self.uniform {
-            Some(_) => Wide::ONE,
-            None => Wide::from_ln(self.weights.node(node, meeting)),
-        }
-    }
+/// The logarithm of a sum, from those of its terms. Terms that are not finite are left out.
+pub fn ln_sum(logs: impl IntoIterator<Item = f64>) -> f64 {
+    let finite = logs.into_iter().filter(|log| log.is_finite());
+    finite.map(Wide::from_ln).sum::<Wide>().ln()
 }
