@@ -18,8 +18,9 @@ impl Graph {
             Err(_) => edges.call_method0("copy")?.extract()?,
         };
         let (edges, _) = edges.as_slice()?.as_chunks();
-        run(py, |_| {
-            Ok(Self(treefind_core::Graph::from_edges(nodes, edges)))
+        run(py, |stop| {
+            let batches = edges.chunks(treefind_core::graph::BATCH_EDGES).collect();
+            treefind_core::Graph::build(nodes, batches, stop).map(Self)
         })
     }
 

@@ -43,8 +43,8 @@ impl History {
         names: Py<Names>,
         times: Option<&EdgeTimes>,
     ) -> PyResult<Compared> {
-        let null = Arc::new(run(py, |_| {
-            Ok(self.memory.compare(&graph.get().0, &names.get().0))
+        let null = Arc::new(run(py, |stop| {
+            self.memory.compare(&graph.get().0, &names.get().0, stop)
         })?);
         let weigher = Weigher {
             graph,
@@ -68,9 +68,9 @@ impl History {
     ) -> PyResult<()> {
         let findings: Vec<_> = findings.iter().map(|found| found.get().copy()).collect();
         let (graph, names) = (&window.weigher.get().graph.get().0, &window.names.get().0);
-        run(py, |_| {
-            self.memory.learn(graph, names, &window.null, &findings);
-            Ok(())
+        run(py, |stop| {
+            self.memory
+                .learn(graph, names, &window.null, &findings, stop)
         })
     }
 }

@@ -149,7 +149,7 @@ impl Windows {
             .unwrap_or_else(PoisonError::into_inner);
         let window = run(py, |stop| match stream {
             Some(stream) => stream.next(&mut self.windows, stop),
-            None => Ok(self.windows.next_before(i64::MAX)),
+            None => self.windows.next_before(i64::MAX, stop),
         })?;
         Ok(window.map(|window| {
             let times = window.times.map(|times| EdgeTimes(Arc::new(times)));

@@ -24,13 +24,13 @@ pub fn built(named: Named) -> Built {
 #[pyfunction]
 fn from_numbers(py: Python<'_>, ends: PyReadonlyArray1<'_, i64>) -> PyResult<Built> {
     let ends = ends.as_slice()?;
-    run(py, |_| Named::from_numbers(ends).map(built))
+    run(py, |stop| Named::from_numbers(ends, stop).map(built))
 }
 
 #[pyfunction]
 fn from_names(py: Python<'_>, ends: Vec<PyBackedStr>) -> PyResult<Built> {
-    run(py, |_| {
-        Named::from_names(ends.len() / 2, |at| &ends[at]).map(built)
+    run(py, |stop| {
+        Named::from_names(ends.len() / 2, |at| &ends[at], stop).map(built)
     })
 }
 
@@ -45,8 +45,8 @@ fn from_packed(py: Python<'_>, sources: Packed<'_>, targets: Packed<'_>) -> PyRe
         let (side, row) = (at % 2, at / 2);
         &texts[side][starts[side][row] as usize..starts[side][row + 1] as usize]
     };
-    run(py, |_| {
-        Named::from_names(starts[0].len() - 1, end).map(built)
+    run(py, |stop| {
+        Named::from_names(starts[0].len() - 1, end, stop).map(built)
     })
 }
 
@@ -57,13 +57,15 @@ fn from_positions(
     ends: PyReadonlyArray1<'_, u32>,
 ) -> PyResult<Built> {
     let ends = ends.as_slice()?;
-    run(py, |_| Named::from_positions(&names, ends).map(built))
+    run(py, |stop| {
+        Named::from_positions(&names, ends, stop).map(built)
+    })
 }
 
 /// The edges of all `parts` on the nodes `names`. A lone part may lose nodes, with their edges.
 #[pyfunction]
 fn join(py: Python<'_>, parts: Vec<(Py<Graph>, Py<Names>)>, names: &Names) -> PyResult<Graph> {
-    run(py, |_| {
+    run(py, |stop| {
         let numbers = parts
             .iter()
             .map(|(_, own)| own.get().0.positions_in(&names.0));
@@ -72,7 +74,7 @@ fn join(py: Python<'_>, parts: Vec<(Py<Graph>, Py<Names>)>, names: &Names) -> Py
         let graphs: Vec<_> = graphs.zip(numbers.iter().map(Vec::as_slice)).collect();
         Ok(Graph(match graphs[..] {
             [(graph, numbers)] => graph.renumbered(names.0.len(), numbers),
-            _ => treefind_core::Graph::union(names.0.len(), &graphs),
+            _ => treefind_core::Graph::union(names.0.len(), &graphs, stop)?,
         }))
     })
 }

@@ -37,8 +37,8 @@ fn plant(
     } else {
         Placement::Uniform
     };
-    run(py, |_| {
-        sample::plant(&graph.0, &pattern.0, placement, seed).map(verified)
+    run(py, |stop| {
+        sample::plant(&graph.0, &pattern.0, placement, seed, stop).map(verified)
     })
 }
 

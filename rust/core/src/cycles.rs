@@ -28,7 +28,7 @@ pub fn count_cycles(graph: &Graph, length: usize, stop: &Stop) -> Result<u128> {
     if length > graph.node_count().min(graph.edge_count()) {
         return Ok(0);
     }
-    let graph = &*hubs_last(graph);
+    let graph = &*hubs_last(graph, stop)?;
     if length > LONGEST_BY_FORMULA {
         check_listable(graph, length)?;
     }
@@ -47,10 +47,10 @@ pub fn count_cycles(graph: &Graph, length: usize, stop: &Stop) -> Result<u128> {
     Ok(total? as u128)
 }
 
-fn hubs_last(graph: &Graph) -> Cow<'_, Graph> {
+fn hubs_last<'a>(graph: &'a Graph, stop: &Stop) -> Result<Cow<'a, Graph>> {
     let mean = (2 * graph.edge_count()).div_ceil(graph.node_count());
     if graph.nodes().all(|v| graph.degree(v) <= HUB_FACTOR * mean) {
-        return Cow::Borrowed(graph);
+        return Ok(Cow::Borrowed(graph));
     }
     let mut order: Vec<Node> = graph.nodes().collect();
     order.par_sort_by_key(|&node| graph.degree(node));
@@ -58,7 +58,7 @@ fn hubs_last(graph: &Graph) -> Cow<'_, Graph> {
     for (number, &node) in order.iter().enumerate() {
         numbers[node as usize] = number as Node;
     }
-    Cow::Owned(Graph::union(order.len(), &[(graph, &numbers)]))
+    Graph::union(order.len(), &[(graph, &numbers)], stop).map(Cow::Owned)
 }
 
 /// Knuth's estimate of the paths that would be listed, from random descents.

@@ -7,10 +7,12 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::{ABSENT, Edge, Graph, Node};
+use crate::{Result, Stop};
 
 const BUCKET_HALVES: usize = 1 << 15;
 const MAX_BUCKETS: usize = 1 << 12;
-const BATCH_EDGES: usize = 1 << 16;
+/// The edges of a batch: enough to be worth a task, and few enough for a prompt stop.
+pub const BATCH_EDGES: usize = 1 << 16;
 const DIGIT_BITS: u32 = 12;
 
 impl Graph {
@@ -24,11 +26,20 @@ impl Graph {
     /// # Complexity
     /// O(nodes + edges) time, whatever the degrees.
     pub fn from_batches<B: AsRef<[Edge]> + Send>(nodes: usize, batches: Vec<B>) -> Self {
+        Self::build(nodes, batches, &Stop::default()).expect("nothing can stop it")
+    }
+
+    /// Like `from_batches`, for a graph that may take seconds.
+    pub fn build<B: AsRef<[Edge]> + Send>(
+        nodes: usize,
+        batches: Vec<B>,
+        stop: &Stop,
+    ) -> Result<Self> {
         let listed: usize = batches.iter().map(|batch| batch.as_ref().len()).sum();
         let keys = Keys::new(nodes, listed);
         let dealt: Vec<Dealt> = (batches.into_par_iter())
-            .map(|batch| Dealt::new(batch.as_ref(), keys))
-            .collect();
+            .map(|batch| stop.check().map(|()| Dealt::new(batch.as_ref(), keys)))
+            .collect::<Result<_>>()?;
         let sizes: Vec<usize> = (0..keys.buckets)
             .map(|bucket| dealt.iter().map(|batch| batch.bucket(bucket).len()).sum())
             .collect();
@@ -44,6 +55,7 @@ impl Graph {
             .map_init(
                 || (Vec::new(), Vec::new()),
                 |(halves, spare), (bucket, (targets, degrees))| {
+                    stop.check()?;
                     halves.clear();
                     for batch in &dealt {
                         halves.extend_from_slice(batch.bucket(bucket));
@@ -54,10 +66,10 @@ impl Graph {
                         *target = keys.target(half);
                         degrees[keys.row(half)] += 1;
                     }
-                    halves.len()
+                    Ok(halves.len())
                 },
             )
-            .collect();
+            .collect::<Result<_>>()?;
 
         let (mut from, mut to) = (0, 0);
         for (size, kept) in sizes.into_iter().zip(kept) {
@@ -68,18 +80,18 @@ impl Graph {
         }
         targets.truncate(to);
         targets.shrink_to_fit();
-        Self::from_degrees(offsets, targets)
+        Ok(Self::from_degrees(offsets, targets))
     }
 
     /// The edges of all `graphs`, each under its own new numbers, on `0..nodes`.
-    pub fn union(nodes: usize, graphs: &[(&Self, &[Node])]) -> Self {
+    pub fn union(nodes: usize, graphs: &[(&Self, &[Node])], stop: &Stop) -> Result<Self> {
         let batches = graphs.par_iter().map(|(graph, numbers)| {
             let edges = graph
                 .edges()
                 .map(|edge| edge.map(|end| numbers[end as usize]));
             edges.collect::<Vec<Edge>>()
         });
-        Self::from_batches(nodes, batches.collect())
+        Self::build(nodes, batches.collect(), stop)
     }
 
     /// The graph among `nodes`, which must ascend. Its node `i` is `nodes[i]` here.
@@ -244,6 +256,13 @@ mod tests {
                 assert!(graph.neighbors(node).iter().eq(row));
             }
         }
+    }
+
+    #[test]
+    fn a_stop_ends_the_building() {
+        let stop = Stop::default();
+        stop.request();
+        assert!(Graph::build(2, vec![vec![[0, 1]]], &stop).is_err());
     }
 
     #[test]

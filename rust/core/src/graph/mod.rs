@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 
 use crate::prefetch::prefetch;
 
+pub use build::BATCH_EDGES;
 pub use intern::{Interner, Pending};
 pub use named::Named;
 pub(crate) use named::check_listed;

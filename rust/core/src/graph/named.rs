@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Edge, Graph, Interner, MAX_EDGES, Names, Pending};
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 const BATCH_NAMES: usize = 1 << 17;
 
@@ -26,40 +26,48 @@ impl AsRef<[Edge]> for Ends {
 
 impl Named {
     /// Each batch of `ends` holds the two ends of one edge after another, numbered as in `names`.
-    pub fn new(names: Names, ends: Vec<Vec<u32>>) -> Self {
+    pub fn new(names: Names, ends: Vec<Vec<u32>>, stop: &Stop) -> Result<Self> {
         let batches: Vec<Ends> = ends.into_iter().map(Ends).collect();
         let loops = |batch: &Ends| batch.as_ref().iter().filter(|[u, v]| u == v).count();
-        Self {
+        Ok(Self {
             listed: batches.iter().map(|batch| batch.as_ref().len()).sum(),
             loops: batches.par_iter().map(loops).sum(),
-            graph: Graph::from_batches(names.len(), batches),
+            graph: Graph::build(names.len(), batches, stop)?,
             names,
-        }
+        })
     }
 
     /// From edges whose ends are named by integers.
-    pub fn from_numbers(ends: &[i64]) -> Result<Self> {
+    pub fn from_numbers(ends: &[i64], stop: &Stop) -> Result<Self> {
         check_listed(ends.len() / 2)?;
-        let (names, ends) = number(ends.len(), |batch, at| batch.push_number(ends[at]))?;
-        Ok(Self::new(names, ends))
+        let (names, ends) = number(ends.len(), |batch, at| batch.push_number(ends[at]), stop)?;
+        Self::new(names, ends, stop)
     }
 
     /// From edges whose ends are positions in `names`. Every name becomes a node.
-    pub fn from_positions(names: &[impl AsRef<str> + Sync], ends: &[u32]) -> Result<Self> {
+    pub fn from_positions(
+        names: &[impl AsRef<str> + Sync],
+        ends: &[u32],
+        stop: &Stop,
+    ) -> Result<Self> {
         check_listed(ends.len() / 2)?;
         let push = |batch: &mut Pending, at: usize| batch.push(names[at].as_ref().as_bytes());
-        let (names, numbers) = number(names.len(), push)?;
+        let (names, numbers) = number(names.len(), push, stop)?;
         let numbers = numbers.concat();
         let renumber = |ends: &[u32]| ends.iter().map(|&end| numbers[end as usize]).collect();
         let ends = ends.par_chunks(BATCH_NAMES).map(renumber).collect();
-        Ok(Self::new(names, ends))
+        Self::new(names, ends, stop)
     }
 
     /// From edges whose ends are named by text: edge `i` joins `end(2 * i)` and `end(2 * i + 1)`.
-    pub fn from_names<'a>(edges: usize, end: impl Fn(usize) -> &'a str + Sync) -> Result<Self> {
+    pub fn from_names<'a>(
+        edges: usize,
+        end: impl Fn(usize) -> &'a str + Sync,
+        stop: &Stop,
+    ) -> Result<Self> {
         check_listed(edges)?;
-        let (names, ends) = number(2 * edges, |batch, at| batch.push(end(at).as_bytes()))?;
-        Ok(Self::new(names, ends))
+        let (names, ends) = number(2 * edges, |batch, at| batch.push(end(at).as_bytes()), stop)?;
+        Self::new(names, ends, stop)
     }
 }
 
@@ -76,9 +84,11 @@ pub(crate) fn check_listed(edges: usize) -> Result<()> {
 fn number(
     count: usize,
     push: impl Fn(&mut Pending, usize) + Sync,
+    stop: &Stop,
 ) -> Result<(Names, Vec<Vec<u32>>)> {
     let interner = Interner::default();
     let resolve = |batch: &mut Pending, start: usize| {
+        stop.check()?;
         (start..count.min(start + BATCH_NAMES)).for_each(|at| push(batch, at));
         interner.resolve(batch)
     };
@@ -100,7 +110,7 @@ mod tests {
         let letter = |draw: u64| ["0", "1", "\0", "é"][draw as usize % 4];
         let name = |i: u64| (0..=i % 23).map(|at| letter(mix(i) >> (2 * at))).collect();
         let ends: Vec<String> = (0..300_000).map(|i| name(mix(i) % 100_000)).collect();
-        let named = Named::from_names(ends.len() / 2, |at| &ends[at]).unwrap();
+        let named = Named::from_names(ends.len() / 2, |at| &ends[at], &Stop::default()).unwrap();
 
         let names = Names::new(ends.iter().map(|end| Name::new(end)).collect());
         let numbers: Vec<u32> = ends

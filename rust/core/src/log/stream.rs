@@ -46,7 +46,7 @@ impl Stream {
     /// Waits until the next window closes, as all do when the log ends.
     pub fn next(&mut self, windows: &mut Windows, stop: &Stop) -> Result<Option<Window>> {
         loop {
-            let window = windows.next_before(self.closed);
+            let window = windows.next_before(self.closed, stop)?;
             if window.is_some() || self.closed == i64::MAX {
                 return Ok(window);
             }

@@ -3,6 +3,7 @@
 use super::Log;
 use crate::graph::{ABSENT, Named, Names, Node};
 use crate::trees::EdgeTimes;
+use crate::{Result, Stop};
 
 const DAY: i64 = 86_400_000_000;
 /// The first Monday of 1970.
@@ -84,22 +85,25 @@ impl Windows {
     }
 
     /// The next window that has ended by `now`.
-    pub fn next_before(&mut self, now: i64) -> Option<Window> {
+    pub fn next_before(&mut self, now: i64, stop: &Stop) -> Result<Option<Window>> {
         let Grid { length, .. } = self.grid;
         loop {
-            let first = self.log.since(self.next_start).first()?.time;
-            let start = (self.grid).start_from(self.next_start.max(first - length + 1));
+            stop.check()?;
+            let Some(first) = self.log.since(self.next_start).first() else {
+                return Ok(None);
+            };
+            let start = (self.grid).start_from(self.next_start.max(first.time - length + 1));
             if start + length > now {
-                return None;
+                return Ok(None);
             }
             self.next_start = start + 1;
-            if let Some(window) = self.window(start) {
-                return Some(window);
+            if let Some(window) = self.window(start, stop)? {
+                return Ok(Some(window));
             }
         }
     }
 
-    fn window(&mut self, start: i64) -> Option<Window> {
+    fn window(&mut self, start: i64, stop: &Stop) -> Result<Option<Window>> {
         let events = self.log.since(start);
         let events =
             &events[..events.partition_point(|event| event.time < start + self.grid.length)];
@@ -129,7 +133,7 @@ impl Windows {
             times.extend(self.with_times.then_some(event.time));
         }
         if ends.is_empty() {
-            return None;
+            return Ok(None);
         }
         nodes.sort_unstable();
         (0..)
@@ -138,17 +142,17 @@ impl Windows {
         ends.iter_mut()
             .for_each(|end| *end = self.numbers[*end as usize]);
         let timed = self.with_times.then(|| ends.clone());
-        let mut named = Named::new(self.log.names.among(&nodes), vec![ends]);
+        let mut named = Named::new(self.log.names.among(&nodes), vec![ends], stop)?;
         (named.listed, named.loops) = (named.listed + loops, loops);
         let uses = |ends: Vec<Node>| {
             EdgeTimes::new(&named.graph, ends.as_chunks().0.iter().copied().zip(times))
         };
-        Some(Window {
+        Ok(Some(Window {
             start,
             is_tile: round_up(start, self.grid.length) == start,
             is_step: round_up(start, self.grid.step) == start,
             times: timed.map(uses),
             named,
-        })
+        }))
     }
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Layout, Record, Sink, Source, Tally, stream};
-use crate::graph::{Edge, Graph, Interner, Named, Pending};
+use crate::graph::{BATCH_EDGES, Edge, Graph, Interner, Named, Pending};
 use crate::{Error, Result, Stop};
 
 pub const MAX_LAYERS: usize = 1000;
@@ -52,15 +52,15 @@ pub fn read_edges(source: &mut Source, layout: &Layout, stop: &Stop) -> Result<E
     }
     let graphs = by_layer
         .into_par_iter()
-        .map(|edges| Graph::from_edges(names.len(), &edges));
-    let graphs: Vec<Graph> = graphs.collect();
+        .map(|edges| Graph::build(names.len(), edges.chunks(BATCH_EDGES).collect(), stop));
+    let graphs: Vec<Graph> = graphs.collect::<Result<_>>()?;
     Ok(Edges {
         layers: layer_names
             .iter()
             .map(|name| name.to_string())
             .zip(graphs)
             .collect(),
-        named: Named::new(names, ends),
+        named: Named::new(names, ends, stop)?,
         tally,
     })
 }

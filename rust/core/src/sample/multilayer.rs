@@ -68,7 +68,7 @@ fn block_model(signs: &[i8], density: f64, epsilon: f64, seed: u64, stop: &Stop)
         edges.truncate(count);
         edges
     });
-    Ok(Graph::from_batches(signs.len(), thinned.collect()))
+    Graph::build(signs.len(), thinned.collect(), stop)
 }
 
 /// The rows of `strength` · x uᵀ + Z, with u and Z standard normal, one after another.

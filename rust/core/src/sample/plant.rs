@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::{SliceRandom, index};
 
 use super::gnp_edges;
-use crate::graph::{Edge, Graph, Node};
+use crate::graph::{BATCH_EDGES, Edge, Graph, Node};
 use crate::random::{Random, stream};
 use crate::trees::{Found, Pattern};
 use crate::{Error, Result, Stop};
@@ -33,6 +33,7 @@ pub fn plant(
     pattern: &Pattern,
     placement: Placement,
     seed: u64,
+    stop: &Stop,
 ) -> Result<(Graph, Found)> {
     // Not the stream of `sample_planted`, or the same seed would plant twice on the same nodes.
     let random = &mut stream(seed, "plant", 0);
@@ -41,11 +42,10 @@ pub fn plant(
         Placement::Degree => nodes_by_degree(graph, pattern.size(), random)?,
     };
     let truth = pattern.placed_on(nodes);
-    Ok(joined(
-        graph.node_count(),
-        vec![graph.edges().collect()],
-        truth,
-    ))
+    let mut edges = graph.edges();
+    let batches = std::iter::repeat_with(|| edges.by_ref().take(BATCH_EDGES).collect::<Vec<_>>());
+    let batches = batches.take_while(|batch| !batch.is_empty() && stop.check().is_ok());
+    joined(graph.node_count(), batches.collect(), truth, stop)
 }
 
 /// Draws G(nodes, probability), and adds a copy of `pattern` on uniformly random nodes.
@@ -62,12 +62,17 @@ pub fn sample_planted(
         None => Found::default(),
     };
     let edges = gnp_edges(nodes, probability, seed, stop)?;
-    Ok(joined(nodes, edges, truth))
+    joined(nodes, edges, truth, stop)
 }
 
-fn joined(nodes: usize, mut edges: Vec<Vec<Edge>>, truth: Found) -> (Graph, Found) {
+fn joined(
+    nodes: usize,
+    mut edges: Vec<Vec<Edge>>,
+    truth: Found,
+    stop: &Stop,
+) -> Result<(Graph, Found)> {
     edges.push(truth.edges().collect());
-    (Graph::from_batches(nodes, edges), truth)
+    Ok((Graph::build(nodes, edges, stop)?, truth))
 }
 
 fn uniform_nodes(nodes: usize, size: usize, random: &mut Random) -> Result<Vec<Node>> {

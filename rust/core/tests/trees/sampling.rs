@@ -38,7 +38,7 @@ fn placement_by_degree_prefers_the_hub() {
     let graph = Graph::from_edges(9, &[[0, 1], [0, 2], [0, 3], [0, 4]]);
     let on_hub = |placement| {
         let root = |seed| {
-            plant(&graph, &Pattern::path(1), placement, seed)
+            plant(&graph, &Pattern::path(1), placement, seed, &Stop::default())
                 .unwrap()
                 .1
                 .nodes[0]
@@ -47,5 +47,14 @@ fn placement_by_degree_prefers_the_hub() {
     };
     assert!((4300..4700).contains(&on_hub(Placement::Degree)));
     assert!((880..1120).contains(&on_hub(Placement::Uniform)));
-    assert!(plant(&graph, &Pattern::path(6), Placement::Degree, 0).is_err());
+    assert!(
+        plant(
+            &graph,
+            &Pattern::path(6),
+            Placement::Degree,
+            0,
+            &Stop::default()
+        )
+        .is_err()
+    );
 }

@@ -15,6 +15,7 @@ use super::record::Record;
 use crate::graph::{Edge, Graph, Name, Names, Node};
 use crate::random::{mix, stream};
 use crate::trees::Found;
+use crate::{Result, Stop};
 
 /// The rates are those of this many windows.
 const RATE_WINDOWS: usize = 14;
@@ -83,7 +84,7 @@ impl History {
     }
 
     /// The next window, seen against this history.
-    pub fn compare(&self, graph: &Graph, names: &Names) -> Compared {
+    pub fn compare(&self, graph: &Graph, names: &Names, stop: &Stop) -> Result<Compared> {
         let hashes = hashes(names);
         let record = |hash: &u64| {
             self.nodes
@@ -105,17 +106,20 @@ impl History {
                 _ => Pair::Strangers,
             }
         };
+        stop.check()?;
         let edges: Vec<Edge> = graph.edges().collect();
         let classes: Vec<Pair> = edges
             .par_iter()
             .with_min_len(BLOCK)
-            .map(|&[u, v]| classify(u, v))
+            .map(|&[u, v]| stop.check().map_or(Pair::Strangers, |()| classify(u, v)))
             .collect();
+        stop.check()?;
         let mut pairs = vec![Pair::Strangers; 2 * edges.len()];
         let upwards = graph
             .nodes()
             .flat_map(|u| graph.half_edges(u).filter(move |&e| u < graph.target(e)));
         for (e, class) in upwards.zip(classes) {
+            stop.check()?;
             (pairs[e], pairs[graph.reverse()[e] as usize]) = (class, class);
         }
 
@@ -148,7 +152,8 @@ impl History {
             .counts
             .iter()
             .fold(Counts::default(), |sum, counts| sum.plus(1.0, counts));
-        Compared::new(graph, labels, past, self.counts.len())
+        stop.check()?;
+        Ok(Compared::new(graph, labels, past, self.counts.len()))
     }
 
     fn known(&self) -> [f64; KINDS] {
@@ -163,26 +168,33 @@ impl History {
     }
 
     /// Adds the window that `compared` is of, without the edges of the `findings` in it.
+    /// A stop leaves it half added, so the history must then be dropped.
     pub fn learn(
         &mut self,
         graph: &Graph,
         names: &Names,
         compared: &Compared,
         findings: &[&Found],
-    ) {
+        stop: &Stop,
+    ) -> Result<()> {
         let hashes = hashes(names);
         let withheld = self.withheld(&hashes, findings);
         if withheld.is_empty() {
-            return self.add(graph, &hashes, compared, |_| true);
+            return self.add(graph, &hashes, compared, |_| true, stop);
         }
         let others: Vec<Edge> = graph
             .edges()
             .filter(|edge| !withheld.contains(edge))
             .collect();
         let rest = Graph::from_edges(graph.node_count(), &others);
-        self.add(&rest, &hashes, &self.compare(&rest, names), |node| {
-            rest.degree(node) > 0
-        });
+        let compared = self.compare(&rest, names, stop)?;
+        self.add(
+            &rest,
+            &hashes,
+            &compared,
+            |node| rest.degree(node) > 0,
+            stop,
+        )
     }
 
     /// The edges of `findings` that are not yet a habit of either end. Their nodes get a strike.
@@ -214,10 +226,12 @@ impl History {
         hashes: &[u64],
         compared: &Compared,
         is_active: impl Fn(Node) -> bool,
-    ) {
+        stop: &Stop,
+    ) -> Result<()> {
         let (now, last_age) = (self.now, AGES[AGES.len() - 1]);
         let mut active = [0; LEVELS];
         for node in graph.nodes().filter(|&node| is_active(node)) {
+            stop.check()?;
             let record = self.nodes.entry(hashes[node as usize]).or_default();
             if usize::from(compared.labels.kinds[node as usize]) == NEWCOMER {
                 *record = Record::default();
@@ -240,10 +254,11 @@ impl History {
             record.last = now;
             active[record.level()] += 1;
         }
-        let keys = graph
-            .edges()
-            .map(|[u, v]| pair_key(hashes[u as usize], hashes[v as usize]));
-        self.pairs.extend(keys.map(|key| (key, now)));
+        for [u, v] in graph.edges() {
+            stop.check()?;
+            let key = pair_key(hashes[u as usize], hashes[v as usize]);
+            self.pairs.insert(key, now);
+        }
         // In the first window everything is new, which says nothing of the usual rates.
         if now > 0 {
             self.counts.push_front(compared.present.clone());
@@ -251,6 +266,7 @@ impl History {
         }
         self.last_active.push_front(active);
         self.grow_older();
+        Ok(())
     }
 
     fn grow_older(&mut self) {
