@@ -11,9 +11,9 @@ import click
 
 from treefind.baselines import read_baseline
 from treefind.cli.options import FILE
-from treefind.errors import ParameterError
 from treefind.graph import Graph
 from treefind.inputs import ReadOptions, read_graph
+from treefind.reading.options import check_one_stdin
 from treefind.text import printable
 from treefind.threads import using_threads
 
@@ -41,8 +41,7 @@ class Inputs:
 
     def read_baseline(self, files: tuple[str, ...], threads: int | None = None) -> list[Graph]:
         """Read the earlier graphs under the same flags."""
-        if [*self.paths, *files].count("-") > 1:
-            raise ParameterError("- is given twice, but standard input can be read only once")
+        check_one_stdin(*self.paths, *files)
         with using_threads(threads):
             return read_baseline(files, self.options)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, Unpack
 from treefind.errors import InputError, ParameterError
 from treefind.graph import Graph
 from treefind.multilayer import Multilayer
-from treefind.reading.options import PathLike, ReadOptions, check_options
+from treefind.reading.options import PathLike, ReadOptions, check_one_stdin, check_options
 from treefind.text import folded
 
 if TYPE_CHECKING:
@@ -47,14 +47,7 @@ def read_graph(*paths: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
     check_options(options)
     if not paths:
         raise ParameterError("no graph is given: name a file, or - for standard input")
-    files = [
-        *paths,
-        options.get("node_list"),
-        options.get("ignore_nodes"),
-        options.get("covariates"),
-    ]
-    if sum(isinstance(file, str) and file == "-" for file in files) > 1:
-        raise ParameterError("- is given twice, but standard input can be read only once")
+    check_one_stdin(*paths, *map(options.get, ("node_list", "ignore_nodes", "covariates")))
     if len(paths) == 1 and isinstance(paths[0], Graph) and not _has_layers(options):
         return _apply_node_options(paths[0], 0, options)
     parts = [_read_part(path, options) for path in paths]

@@ -11,7 +11,7 @@ from treefind.errors import InputError, ParameterError
 from treefind.graph import Graph, Reading
 from treefind.reading.cells import column
 from treefind.reading.formats import find_format
-from treefind.reading.options import ReadOptions
+from treefind.reading.options import ReadOptions, check_one_stdin, is_stdin
 from treefind.reading.part import library_of
 from treefind.reading.source import Source, is_file, opened
 from treefind.reading.tables import Plan, plan_json_lines, plan_table
@@ -44,11 +44,9 @@ def read_windows(
     """The windows of `logs`, and how they were read. A lone `-` is read as it arrives."""
     if given := [name for name in NOT_FOR_LOGS if options.get(name)]:
         raise ParameterError(f"a log is read without --{given[0].replace('_', '-')}: leave it out")
-    pipes = [file for file in [*logs, options.get("ignore_nodes")] if _is_stdin(file)]
-    if len(pipes) > 1:
-        raise ParameterError("- is given twice, but standard input can be read only once")
+    check_one_stdin(*logs, options.get("ignore_nodes"))
     account = Account()
-    if len(logs) == 1 and _is_stdin(logs[0]):
+    if len(logs) == 1 and is_stdin(logs[0]):
         with opened("-", options.get("encoding"), live=True) as source:
             if not source.head.strip():
                 raise InputError("is empty")
@@ -71,10 +69,6 @@ def read_windows(
     windows = _windows(cutting, ignored)
     windows.load(read)
     return windows, account
-
-
-def _is_stdin(file: Any) -> bool:
-    return isinstance(file, str) and file == "-"
 
 
 def _windows(cutting: Cutting, ignored: _core.Names) -> _core.Windows:

@@ -59,3 +59,12 @@ def given_delimiter(text: str) -> str | None:
             f"not {text!r}"
         )
     return delimiter
+
+
+def is_stdin(file: object) -> bool:
+    return isinstance(file, str) and file == "-"
+
+
+def check_one_stdin(*files: object) -> None:
+    if sum(map(is_stdin, files)) > 1:
+        raise ParameterError("- is given twice, but standard input can be read only once")

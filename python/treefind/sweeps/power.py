@@ -15,6 +15,7 @@ from treefind.multilayer import layers_of
 from treefind.parameters import check_alpha, check_seed, whole_number
 from treefind.progress import hiding_progress
 from treefind.reading.options import PathLike, check_options
+from treefind.shapes import MAX_SIZE
 from treefind.sweeps.experiment import Plan
 from treefind.sweeps.journal import journal_path
 from treefind.sweeps.results import Power, check_table_format
@@ -112,7 +113,7 @@ def power(
 
 
 def _whole_numbers(flag: str, values: int | Iterable[int] | None) -> list[int]:
-    return [whole_number(flag, value, 1, 2**31) for value in each(values)]
+    return [whole_number(flag, value, 1, MAX_SIZE) for value in each(values)]
 
 
 def _refuse(what: str, flags: dict[str, bool]) -> None:
