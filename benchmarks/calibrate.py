@@ -1,6 +1,6 @@
 """How often each test raises a false alarm under each null, on data in which nothing is planted.
 
-    python benchmarks/calibrate.py                    # all tables, in about five minutes of CPU
+    python benchmarks/calibrate.py                    # all tables, in about three minutes of CPU
     python benchmarks/calibrate.py trees --draws 1000 # one table, more closely
 
 It fails if a test has more alarms than its level can explain.
@@ -63,20 +63,21 @@ def trees(draws: int) -> Iterator[Outcome]:
 
 
 def logs(draws: int) -> Iterator[Outcome]:
-    """`scan` by the hour after its warm-up, and `--baseline` with one earlier window."""
+    """`scan` by the hour after its warm-up, and `--baseline` with the last 20 hours as one graph."""
     for seed, office in enumerate(OFFICES.values()):
         hours = list(islice(replace(office, days=draws // 24 + 2).hours(seed), 20 + draws))
         rows = np.vstack(hours).tolist()
         for name, options in (SHAPES | {"plain `scan`": {}}).items():
             for window in islice(tf.scan(rows, window="1h", **options), 20, None):
                 yield "history", "six offices", name, window.p_value
-        for before, now in islice(zip(hours[::2], hours[1::2], strict=False), draws // 4):
-            report = tf.detect(now[:, :2], baseline=tf.Graph(before[:, :2]))
+        for now in range(20, len(hours), 4):
+            before = tf.Graph(np.vstack(hours[now - 20 : now])[:, :2])
+            report = tf.detect(hours[now][:, :2], baseline=before)
             yield "history", "six offices", "`detect --baseline`", report.p_value
 
 
 def uneven_layers(seed: int) -> tf.Multilayer:
-    """Two layers with heavy tails and the same hubs, and covariates that are correlated."""
+    """Two layers with heavy tails, and covariates that are correlated."""
     rng = np.random.default_rng(seed)
     random.seed(seed)
     layers = [edges_of(MODELS["power-law degrees"](200, rng)) for _ in range(2)]
