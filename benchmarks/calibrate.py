@@ -63,7 +63,7 @@ def trees(draws: int) -> Iterator[Outcome]:
 
 
 def logs(draws: int) -> Iterator[Outcome]:
-    """`scan` by the hour after its warm-up, and `--baseline` with the last 20 hours as one graph."""
+    """`scan` by the hour after its warm-up, and `--baseline` with the last 20 hours."""
     for seed, office in enumerate(OFFICES.values()):
         hours = list(islice(replace(office, days=draws // 24 + 2).hours(seed), 20 + draws))
         rows = np.vstack(hours).tolist()
