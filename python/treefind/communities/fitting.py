@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice, product
@@ -63,8 +64,8 @@ class Fitter:
         if not (self.whole.is_plain and groups == 2):
             more = islice(self._starts(groups, starts.view), len(fits), self._affordable(groups))
             fits += run(self.data, list(more))
-        unusual = islice(starts.unusual(), self._affordable(groups) + _FEWEST_STARTS)
-        while not is_convincing(best(fits)) and (two := list(islice(unusual, 2))):
+        unusual = islice(starts.unusual(), 2 * self._affordable(groups))
+        while not is_convincing(best(fits), len(fits)) and (two := list(islice(unusual, 2))):
             fits += run(self.data, two)
         fits += run(self.data, list(_second_chances(best(fits), starts)))
         fit = best(fits)
@@ -141,8 +142,9 @@ class Fitter:
         return run(self.whole, [start])[0] if is_convincing(fit) else fit
 
 
-def is_convincing(fit: Fit) -> bool:
-    return fit.is_settled and max(_gains(fit)) > CONVINCING
+def is_convincing(fit: Fit, tries: int = 1) -> bool:
+    """The more `tries` it is the best of, the more noise could have gained."""
+    return fit.is_settled and max(_gains(fit)) > CONVINCING + 2 * math.log(tries)
 
 
 def _gains(fit: Fit) -> tuple[float, float]:

@@ -43,10 +43,11 @@ class Starts:
             mixed = list(product((1, -1), repeat=layers))
         else:
             mixed = [tuple(row) for row in (1 - 2 * np.eye(layers, dtype=int)).tolist()]
-        patterns = [(signs, on) for on in (True, not self.view) for signs in mixed + plain]
-        patterns.append(((0,) * layers, True))
-        for signs in plain + mixed if layers <= _MOST_SIGNED_LAYERS else ():
-            patterns += [((*signs[:at], 0, *signs[at + 1 :]), True) for at in range(layers)]
+        patterns = [((0,) * layers, True)]
+        for group in (plain[:1], mixed + plain):
+            patterns += [(signs, on) for on in (True, not self.view) for signs in group]
+            for signs in group if layers <= _MOST_SIGNED_LAYERS else ():
+                patterns += [((*signs[:at], 0, *signs[at + 1 :]), True) for at in range(layers)]
         for signs, uses_covariates in dict.fromkeys(patterns):
             if (any(signs) or self.view) and not (signs in plain and uses_covariates):
                 yield self.cold(signs, uses_covariates)
