@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 
-.PHONY: demo install test bench lint format wheel calibrate fuzz
+.PHONY: demo install test test-rust test-python bench lint format wheel calibrate fuzz
 
 demo: install
 	$(BIN)/treefind detect fixtures/contacts.edgelist
@@ -11,8 +11,12 @@ demo: install
 install: $(VENV)/installed
 	VIRTUAL_ENV=$(abspath $(VENV)) $(BIN)/maturin develop --release --skip-install --quiet
 
-test: install
+test: test-python test-rust
+
+test-rust:
 	cargo test --locked --quiet --package treefind-core
+
+test-python: install
 	$(BIN)/pytest --quiet
 	$(BIN)/python -m mypy.stubtest treefind._core --ignore-missing-stub --mypy-config-file pyproject.toml
 

@@ -67,6 +67,8 @@ class Fitter:
         unusual = islice(starts.unusual(), 2 * self._affordable(groups))
         while not is_convincing(best(fits), len(fits)) and (two := list(islice(unusual, 2))):
             fits += run(self.data, two)
+        if best(fits).start.learning != "all":
+            fits += run(self.data, [replace(_continued(best(fits)), learning="all")])
         fits += run(self.data, list(_second_chances(best(fits), starts)))
         fit = best(fits)
         if not self.whole.is_plain and is_convincing(fit):

@@ -36,7 +36,10 @@ class Starts:
         return self._start(epsilons.tolist(), strength if uses_covariates else 0.2, NO_GROUPS)
 
     def unusual(self) -> Iterator[Start]:
-        """For faint signals: mixed signs, and each channel off in turn."""
+        """For faint signals: mixed signs, and each channel off in turn.
+
+        They learn only a scale, or the best of them would often be the one that best fits noise.
+        """
         layers = len(self.data.layers)
         plain = [(1,) * layers, (-1,) * layers]
         if layers <= _MOST_SIGNED_LAYERS:
@@ -50,7 +53,7 @@ class Starts:
                 patterns += [((*signs[:at], 0, *signs[at + 1 :]), True) for at in range(layers)]
         for signs, uses_covariates in dict.fromkeys(patterns):
             if (any(signs) or self.view) and not (signs in plain and uses_covariates):
-                yield self.cold(signs, uses_covariates)
+                yield replace(self.cold(signs, uses_covariates), learning="scale")
 
     def spectral(self, embedding: Matrix) -> Start:
         """From k-means on the directions of the rows."""
