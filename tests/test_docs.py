@@ -138,7 +138,7 @@ def commands(command=main, words=""):
             yield from commands(command.get_command(None, name), f"{words} {name}")
 
 
-@pytest.mark.parametrize("words", commands())
+@pytest.mark.parametrize("words", list(commands()))
 def test_every_help_has_an_example(run, words):
     examples = run(f"{words} --help").stdout.partition("Example")[2].partition("\n\n")[0]
     assert f"treefind{words} " in examples

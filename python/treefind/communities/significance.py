@@ -16,7 +16,7 @@ from treefind.community_results import EngineTest
 
 _HELD_OUT_SHARE = 1 - refits.SHARE
 _SWAPPED_EDGES = 500_000
-_DRAWS = (39, 999)
+_DRAWS = (19, 999)
 _MOST_IN_TAIL = 30
 _NO_EDGES = "without edges, groups cannot be told from correlated covariates"
 
