@@ -1,11 +1,16 @@
 """The `treefind` command, which loads each of its subcommands when it is run."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
 import click
 
-from treefind.cli.endings import ending_cleanly
+from treefind.cli.endings import ending_cleanly, watching_the_core
+
+# Python would search all that was imported for garbage, just before the process ends.
+atexit.register(gc.freeze)
 
 # Each is the function of its name in the module of its name, loaded when it is run.
 COMMANDS = {
@@ -42,7 +47,7 @@ class Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with ending_cleanly(ctx):
+        with ending_cleanly(ctx), watching_the_core():
             return super().invoke(ctx)
 
 

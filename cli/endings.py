@@ -12,10 +12,7 @@ from typing import TextIO
 
 import click
 
-from treefind import _core
-from treefind.cli.spelling import as_flags
 from treefind.errors import TreefindError
-from treefind.model.text import printable
 
 _OUT_OF_MEMORY = "out of memory: try a smaller graph, or a larger machine"
 _STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
@@ -26,6 +23,9 @@ class Failure(click.ClickException):
     exit_code = 2
 
     def __init__(self, message: str) -> None:
+        from treefind.cli.spelling import as_flags
+        from treefind.model.text import printable
+
         super().__init__(printable(as_flags(message)))
 
     def show(self, file: object = None) -> None:
@@ -49,7 +49,6 @@ def ending_cleanly(context: click.Context) -> Iterator[None]:
     """Left to themselves, Python and click would end with status 1, which means a finding."""
     if not sys.stdout:
         raise Failure("standard output is closed: send it to /dev/null instead")
-    _core.fail_briefly(f"Error: {_OUT_OF_MEMORY}\n", Failure.exit_code)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -57,7 +56,6 @@ def ending_cleanly(context: click.Context) -> Iterator[None]:
             with _stopping_on_signals():
                 yield
         finally:
-            _core.fail_as_usual()
             sys.stdout.flush()
     except (click.exceptions.Exit, click.exceptions.NoArgsIsHelpError, SystemExit):
         raise
@@ -84,6 +82,18 @@ def ending_cleanly(context: click.Context) -> Iterator[None]:
             f"unexpected {type(error).__name__}: {' '.join(str(error).split())[:300]}. Please "
             "report this, with the details that TREEFIND_TRACEBACK=1 prints"
         ) from error
+
+
+@contextmanager
+def watching_the_core() -> Iterator[None]:
+    """Its panics and its lack of memory end in one line too. `--help` need not load it."""
+    from treefind import _core
+
+    _core.fail_briefly(f"Error: {_OUT_OF_MEMORY}\n", Failure.exit_code)
+    try:
+        yield
+    finally:
+        _core.fail_as_usual()
 
 
 @contextmanager
