@@ -77,6 +77,17 @@ impl LargeComponents {
         })
     }
 
+    #[staticmethod]
+    fn for_trees(py: Python<'_>, graph: Py<Graph>, arity: usize, height: usize) -> PyResult<Self> {
+        let components = run(py, |stop| {
+            posterior::LargeComponents::for_trees(&graph.get().0, arity, height, stop)
+        })?;
+        Ok(Self {
+            components,
+            whole: graph,
+        })
+    }
+
     fn evidence(
         &self,
         py: Python<'_>,

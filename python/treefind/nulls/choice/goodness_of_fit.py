@@ -191,12 +191,12 @@ class _Hypothesis:
         expected = self.nodes * (degree * alone**2 + degree**2 * alone**3) / 2
         seen = sum(self.census.profile.small_components[1:])
         slack = 1 + 2 * tuning.SIZE_STEP * self.share
-        too_many = (
-            ln_poisson_tail(seen, math.log(expected * slack + tuning.SPARE_COMPONENTS))
-            < tuning.LN_RARE
-        )
-        ln_more = ln_poisson_tail(seen + 1, math.log(expected / slack + 1e-9))
-        return not too_many and -math.expm1(ln_more) > math.exp(tuning.LN_RARE)
+        if seen > (most := expected * slack + tuning.SPARE_COMPONENTS):
+            return ln_poisson_tail(seen, math.log(most)) >= tuning.LN_RARE
+        if seen < (least := expected / slack + 1e-9):
+            ln_more = ln_poisson_tail(seen + 1, math.log(least))
+            return -math.expm1(ln_more) > math.exp(tuning.LN_RARE)
+        return True
 
     def large_components_fit(self) -> bool:
         nodes, degree = self.nodes, self.mean_degree

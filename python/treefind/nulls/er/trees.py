@@ -98,7 +98,8 @@ def _by_ratio(
     if not sizes:
         return nothing
     patterns = [(shape.sized(size).pattern(), model.ln_embeddings(size)) for size in sizes]
-    ratios = _core.LargeComponents(model.graph, sizes[0]).evidence(patterns, True, model.seed)
+    part = _core.LargeComponents.for_trees(model.graph, shape.arity or 0, heights[0])
+    ratios = part.evidence(patterns, True, model.seed)
     if ratios is None:
         return None
     ln_ratios, found, _ = ratios

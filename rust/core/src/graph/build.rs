@@ -100,21 +100,31 @@ impl Graph {
         for (number, &node) in (0..).zip(nodes) {
             numbers[node as usize] = number;
         }
-        self.renumbered(nodes.len(), &numbers)
+        self.rows_renumbered(nodes.iter().copied(), nodes.len(), &numbers)
     }
 
     /// Gives node `i` the number `numbers[i]` among `nodes`, or drops it if that is [`ABSENT`].
     /// The numbers must ascend, which keeps the rows sorted.
     pub fn renumbered(&self, nodes: usize, numbers: &[Node]) -> Self {
+        let kept = self
+            .nodes()
+            .filter(|&node| numbers[node as usize] != ABSENT);
+        self.rows_renumbered(kept, nodes, numbers)
+    }
+
+    fn rows_renumbered(
+        &self,
+        kept: impl Iterator<Item = Node>,
+        nodes: usize,
+        numbers: &[Node],
+    ) -> Self {
         let mut degrees = vec![0; nodes + 1];
         let mut targets = Vec::with_capacity(self.targets.len());
-        for (node, &number) in self.nodes().zip(numbers) {
-            if number != ABSENT {
-                let before = targets.len();
-                let row = self.neighbors(node).iter().map(|&v| numbers[v as usize]);
-                targets.extend(row.filter(|&v| v != ABSENT));
-                degrees[number as usize + 1] = (targets.len() - before) as u32;
-            }
+        for node in kept {
+            let before = targets.len();
+            let row = self.neighbors(node).iter().map(|&v| numbers[v as usize]);
+            targets.extend(row.filter(|&v| v != ABSENT));
+            degrees[numbers[node as usize] as usize + 1] = (targets.len() - before) as u32;
         }
         Self::from_degrees(degrees, targets)
     }
@@ -136,7 +146,10 @@ impl Graph {
             next = half_edge + 1;
         }
         targets.extend_from_slice(&self.targets[next..]);
-        Self::from_degrees(degrees, targets)
+        Self {
+            largest: self.largest.clone(),
+            ..Self::from_degrees(degrees, targets)
+        }
     }
 
     /// `offsets` comes as a zero followed by the degrees.
@@ -150,6 +163,8 @@ impl Graph {
             offsets,
             targets,
             reverse: OnceLock::new(),
+            components: OnceLock::new(),
+            largest: OnceLock::new(),
             table: None,
         }
     }

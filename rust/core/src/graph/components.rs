@@ -2,10 +2,17 @@
 
 use std::collections::HashMap;
 use std::hint::select_unpredictable;
+use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use crate::graph::{Edge, Graph, Node};
 use crate::util::prefetch::prefetch;
 
+/// `Largest` holds at most one node in so many.
+const LARGEST_ONE_IN: usize = 16;
+
+#[derive(Debug, Clone)]
 pub struct Components {
     /// The parent of each node, or at a root the negated size of its component.
     links: Vec<i32>,
@@ -57,6 +64,17 @@ impl Components {
         -self.links[self.root(node)] as usize
     }
 
+    /// The nodes whose components have this size or more, in ascending order.
+    pub fn nodes_in_at_least(&self, size: usize) -> Vec<Node> {
+        let nodes = (0..self.links.len() as Node).into_par_iter();
+        nodes.filter(|&node| self.size_at(node) >= size).collect()
+    }
+
+    /// The size of the smallest component that is no tree.
+    pub fn smallest_with_cycle(&self) -> Option<usize> {
+        self.closing.iter().map(|&node| self.size_at(node)).min()
+    }
+
     /// The number of independent cycles, by root, for the components that have any.
     pub fn cycles(&self) -> HashMap<usize, usize> {
         let roots: Vec<usize> = self.closing.iter().map(|&node| self.root(node)).collect();
@@ -69,22 +87,74 @@ impl Components {
 
     /// For each node, the size of the component that it is the root of, or 0.
     pub fn sizes(&self) -> impl Iterator<Item = usize> {
-        self.links.iter().map(|&link| (-link).max(0) as usize)
+        self.links.iter().map(|&link| size_of_root(link))
+    }
+}
+
+fn size_of_root(link: i32) -> usize {
+    (-link).max(0) as usize
+}
+
+/// A few of a graph's nodes, among which are all components of more than `others` nodes.
+/// That stays true when edges are taken out.
+#[derive(Debug)]
+pub struct Largest {
+    /// In ascending order.
+    pub nodes: Vec<Node>,
+    pub others: usize,
+}
+
+impl Graph {
+    /// Computed on first use.
+    pub fn components(&self) -> &Components {
+        self.components.get_or_init(|| Components::new(self))
+    }
+
+    /// Computed on first use, or handed down by `without`.
+    pub fn largest(&self) -> &Largest {
+        if self.largest.get().is_none() {
+            // A thread that waits for parallel work may come here again, so none runs under the lock.
+            let (components, mut held) = (self.components(), 0);
+            let counts = histogram(self.node_count(), |node| {
+                size_of_root(components.links[node])
+            });
+            let is_too_many = |&size: &usize| {
+                held += size * counts[size];
+                held > self.node_count() / LARGEST_ONE_IN
+            };
+            let others = (0..counts.len()).rfind(is_too_many).unwrap_or(0);
+            let nodes = components.nodes_in_at_least(others + 1);
+            drop(self.largest.set(Arc::new(Largest { nodes, others })));
+        }
+        self.largest.get().expect("it is set")
     }
 }
 
 /// How many nodes have each degree.
 pub fn degree_counts(graph: &Graph) -> Vec<usize> {
-    histogram(graph.nodes().map(|node| graph.degree(node)))
+    histogram(graph.node_count(), |node| graph.degree(node as Node))
 }
 
-pub fn histogram(values: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut counts = vec![0];
-    for value in values {
-        if value >= counts.len() {
-            counts.resize(value + 1, 0);
+/// How often each number is the `value` at one of so many places.
+pub fn histogram(places: usize, value: impl Fn(usize) -> usize + Sync) -> Vec<usize> {
+    const PLACES_IN_TASK: usize = 1 << 17;
+    let count = |start: usize| {
+        let mut counts = vec![0];
+        for value in (start..places.min(start + PLACES_IN_TASK)).map(&value) {
+            if value >= counts.len() {
+                counts.resize(value + 1, 0);
+            }
+            counts[value] += 1;
         }
-        counts[value] += 1;
-    }
-    counts
+        counts
+    };
+    let add = |a: Vec<usize>, b: Vec<usize>| {
+        let (mut long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
+        long.iter_mut()
+            .zip(short)
+            .for_each(|(sum, count)| *sum += count);
+        long
+    };
+    let starts = (0..places).into_par_iter().step_by(PLACES_IN_TASK);
+    starts.map(count).reduce(|| vec![0], add)
 }

@@ -16,7 +16,7 @@ use crate::util::prefetch::prefetch;
 
 pub use build::BATCH_EDGES;
 pub(crate) use components::histogram;
-pub use components::{Components, degree_counts};
+pub use components::{Components, Largest, degree_counts};
 pub use edge_table::{EdgeTable, Place};
 pub use intern::{Interner, Pending};
 pub(crate) use named::check_listed;
@@ -40,6 +40,8 @@ pub struct Graph {
     offsets: Vec<u32>,
     targets: Vec<Node>,
     reverse: OnceLock<Vec<u32>>,
+    components: OnceLock<Components>,
+    largest: OnceLock<Arc<Largest>>,
     table: Option<Arc<EdgeTable>>,
 }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::graph::{Components, Graph, Node, histogram};
+use crate::graph::{Graph, Node, histogram};
 use crate::tree::Embedding;
 use crate::util::random::mix;
 
@@ -31,24 +31,26 @@ impl Profile {
     pub fn new(graph: &Graph) -> Self {
         let at_inner_nodes = || {
             let inner = graph.nodes_by_degree(|degree| degree > 1);
-            (degree_products(graph, &inner), short_cycles(graph, &inner))
+            (degree_products(graph, &inner), stride(graph, &inner), inner)
         };
-        let ((small_components, largest_components, inside), (degree_products, cycles)) =
-            rayon::join(|| components(graph), at_inner_nodes);
+        let (_, (degree_products, stride, inner)) =
+            rayon::join(|| graph.components(), at_inner_nodes);
+        let ((small_components, largest_components, inside), short_cycles) =
+            rayon::join(|| components(graph), || short_cycles(graph, &inner, stride));
         Self {
             small_components,
             largest_components,
-            degrees_in_largest: histogram(inside.iter().map(|&node| graph.degree(node))),
+            degrees_in_largest: histogram(inside.len(), |at| graph.degree(inside[at])),
             degree_products,
-            short_cycles: cycles.0,
-            sampled_share: cycles.1,
+            short_cycles,
+            sampled_share: 1.0 / stride as f64,
         }
     }
 }
 
 /// The numbers of small components, the two largest sizes, and the nodes of the largest.
 fn components(graph: &Graph) -> ([usize; 3], [usize; 2], Vec<Node>) {
-    let components = Components::new(graph);
+    let components = graph.components();
     let mut counts = [0; 5];
     let (mut largest, mut second) = ((0, 0), 0);
     for (root, size) in graph.nodes().zip(components.sizes()) {
@@ -88,14 +90,19 @@ fn degree_products(graph: &Graph, inner: &[Node]) -> u128 {
     inner.par_iter().copied().map(at).sum()
 }
 
-fn short_cycles(graph: &Graph, inner: &[Node]) -> ([u64; 2], f64) {
-    let pairs = |count: usize| (count * (count - 1) / 2) as u64;
-    let wedges: u64 = inner
-        .par_iter()
-        .copied()
-        .map(|node| pairs(graph.degree(node)))
-        .sum();
-    let stride = wedges.div_ceil(WEDGES_VISITED).max(1);
+fn pairs(count: usize) -> u64 {
+    (count * (count - 1) / 2) as u64
+}
+
+/// The sample has one node in so many.
+fn stride(graph: &Graph, inner: &[Node]) -> u64 {
+    let wedges: u64 = inner.iter().map(|&node| pairs(graph.degree(node))).sum();
+    wedges.div_ceil(WEDGES_VISITED).max(1)
+}
+
+fn short_cycles(graph: &Graph, inner: &[Node], stride: u64) -> [u64; 2] {
+    let components = graph.components();
+    let least = components.smallest_with_cycle().unwrap_or(usize::MAX);
     let count = |ends: &mut Vec<Node>, u: Node| {
         ends.clear();
         if later_neighbors(graph, u, u).nth(1).is_some() {
@@ -108,11 +115,11 @@ fn short_cycles(graph: &Graph, inner: &[Node]) -> ([u64; 2], f64) {
         let squares = ends.chunk_by(|a, b| a == b).map(|same| pairs(same.len()));
         [closing.count() as u64 / 2, squares.sum()]
     };
-    let cycles = inner
+    inner
         .par_iter()
         .copied()
         .filter(|&node| stride == 1 || mix(node.into()).is_multiple_of(stride))
+        .filter(|&node| components.size_at(node) >= least)
         .map_init(Vec::new, count)
-        .reduce(|| [0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
-    (cycles, 1.0 / stride as f64)
+        .reduce(|| [0; 2], |a, b| [a[0] + b[0], a[1] + b[1]])
 }

@@ -1,8 +1,8 @@
 //! Counts, evidence and posteriors under uniform weights, on the components that can hold a copy.
 
-use crate::graph::{Components, Graph, Node};
+use crate::graph::{Graph, Node};
 use crate::posterior::{self, Engine, Messages, PathSize, Posterior, Total};
-use crate::search::exact::Outcome;
+use crate::search::exact::{Outcome, tree_holders};
 use crate::tree::{Embedding, Pattern, Weights};
 use crate::{Result, Stop};
 
@@ -22,15 +22,20 @@ pub struct LargeComponents {
 
 impl LargeComponents {
     pub fn new(whole: &Graph, least: usize) -> Self {
-        let components = Components::new(whole);
-        let nodes: Vec<Node> = whole
-            .nodes()
-            .filter(|&u| components.size_at(u) >= least)
-            .collect();
+        let nodes = whole.components().nodes_in_at_least(least);
         Self {
             graph: whole.induced(&nodes),
             nodes,
         }
+    }
+
+    /// Only as much of them as can hold a complete tree that is this tall, or taller.
+    pub fn for_trees(whole: &Graph, arity: usize, height: usize, stop: &Stop) -> Result<Self> {
+        let holders = tree_holders(whole, arity, height, stop)?;
+        let size = Pattern::complete(arity, height).size();
+        let mut part = Self::new(&whole.induced(&holders), size);
+        (part.nodes.iter_mut()).for_each(|node| *node = holders[*node as usize]);
+        Ok(part)
     }
 
     fn in_whole(&self, mut outcome: Outcome) -> Outcome {

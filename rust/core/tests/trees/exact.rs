@@ -1,10 +1,10 @@
 use rand::RngExt;
-use treefind_core::search::exact::{largest_star, longest_path, tallest_tree};
+use treefind_core::search::exact::{largest_star, longest_path, tallest_tree, tree_holders};
 use treefind_core::tree::Pattern;
 use treefind_core::util::random::stream;
 use treefind_core::{Graph, Node, Stop};
 
-use crate::brute::{drawn, embeddings, random_graph, random_pattern};
+use crate::brute::{drawn, each_embedding, embeddings, random_graph, random_pattern};
 
 #[test]
 fn automorphisms_are_the_embeddings_of_a_pattern_in_itself() {
@@ -41,6 +41,47 @@ fn the_longest_path_matches_enumeration() {
             0
         );
     }
+}
+
+#[test]
+fn the_longest_path_of_many_pieces_is_that_of_one_piece_as_paths_are_taken_out() {
+    let random = &mut stream(3, "test", 0);
+    let longest = |graph: &Graph| longest_path(graph, u64::MAX / 2, &Stop::default()).unwrap();
+    for mean_degree in [0.2, 0.6, 0.9] {
+        let pieces: Vec<_> = (0..12)
+            .map(|_| random_graph(1000, mean_degree, random))
+            .collect();
+        let shifted = (pieces.iter().zip(0..)).flat_map(|(piece, at)| {
+            piece
+                .edges()
+                .map(move |edge| edge.map(|end| 1000 * at + end))
+        });
+        let mut graph = Graph::from_edges(12_000, &Vec::from_iter(shifted));
+        for _ in 0..20 {
+            let piece = |at: Node| graph.induced(&Vec::from_iter(1000 * at..1000 * (at + 1)));
+            let expected = (0..12).map(|at| longest(&piece(at)).found.size()).max();
+            let found = longest(&graph).found;
+            assert!(found.is_in(&graph) && Some(found.size()) == expected);
+            graph = found.removed_from(&graph);
+        }
+    }
+}
+
+#[test]
+fn the_holders_of_trees_have_every_copy_that_is_tall_enough() {
+    let (random, mut held, mut left_out) = (&mut stream(4, "test", 0), 0, 0);
+    for _ in 0..200 {
+        let graph = random_graph(40, random.random_range(1.0..2.0), random);
+        let holders = tree_holders(&graph, 2, 2, &Stop::default()).unwrap();
+        left_out += graph.nodes_by_degree(|degree| degree > 0).len() - holders.len();
+        for height in [2, 3] {
+            each_embedding(&graph, &Pattern::complete(2, height), &mut |nodes| {
+                assert!(nodes.iter().all(|node| holders.binary_search(node).is_ok()));
+                held += 1;
+            });
+        }
+    }
+    assert!(held > 1000 && left_out > 1000, "{held}, {left_out}");
 }
 
 #[test]

@@ -11,4 +11,4 @@ pub(crate) use embed::embed;
 pub(crate) use exhaust::each_copy;
 pub use longest::{Longest, longest_path};
 pub use peeling::peeled_path;
-pub use tallest::{Tallest, height_bound, largest_star, tallest_tree};
+pub use tallest::{Tallest, height_bound, largest_star, tallest_tree, tree_holders};

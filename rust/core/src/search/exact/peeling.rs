@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use crate::graph::{Components, Graph, Node};
+use crate::graph::{Graph, Node};
 use crate::tree::Embedding;
 
 /// Removes the leaves of the component of `longest` √size times, and keeps the last `size` nodes.
 pub fn peeled_path(graph: &Graph, longest: &Embedding, size: usize) -> Vec<Node> {
-    let components = Components::new(graph);
+    let components = graph.components();
     let root = longest.nodes.first().map(|&node| components.root(node));
     let mut nodes: Vec<Node> = graph
         .nodes()

@@ -1,6 +1,7 @@
 //! The tallest complete tree of a given arity, and the largest star.
 
 use std::cmp::Reverse;
+use std::mem::replace;
 
 use super::embed::{Outcome, embed};
 use crate::graph::{Graph, Node};
@@ -76,6 +77,30 @@ pub fn height_bound(graph: &Graph, arity: usize, limit: usize, stop: &Stop) -> R
     Ok(Heights::new(graph, arity, limit, stop)?.bound())
 }
 
+/// Nodes in ascending order, among which are those of all complete trees of at least this height.
+pub fn tree_holders(graph: &Graph, arity: usize, height: usize, stop: &Stop) -> Result<Vec<Node>> {
+    let heights = Heights::new(graph, arity, height, stop)?;
+    let mut level = heights.roots(height);
+    // The lowest level on which each node may stand, counted from the leaves.
+    let mut lowest = vec![usize::MAX; graph.node_count()];
+    level
+        .iter()
+        .for_each(|&root| lowest[root as usize] = height);
+    for below in (0..height).rev() {
+        let edges = level.iter().flat_map(|&node| graph.half_edges(node));
+        let children = edges
+            .filter(|&edge| usize::from(heights.beyond[edge]) >= below)
+            .map(|edge| graph.target(edge));
+        level = children
+            .filter(|&node| replace(&mut lowest[node as usize], below) != below)
+            .collect();
+    }
+    Ok(graph
+        .nodes()
+        .filter(|&node| lowest[node as usize] <= height)
+        .collect())
+}
+
 /// The heights of the trees that never step straight back, but may otherwise reuse a node.
 struct Heights {
     /// For each half-edge, the tallest that hangs from its target and avoids its source.
@@ -105,9 +130,9 @@ impl Heights {
                 }
                 at_root[node as usize] = height + 1;
                 for edge in edges {
-                    if tall > arity || beyond[edge] < height {
-                        beyond[reverse[edge] as usize] = height + 1;
-                    }
+                    let is_spare = (tall > arity) | (beyond[edge] < height);
+                    let back = &mut beyond[reverse[edge] as usize];
+                    *back = (*back).max(u8::from(is_spare) * (height + 1));
                 }
                 true
             });

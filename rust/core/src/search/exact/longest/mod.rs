@@ -4,11 +4,13 @@ mod kernel;
 mod peel;
 mod search;
 
-use crate::graph::Graph;
+use crate::graph::{Graph, Largest};
 use crate::tree::Embedding;
 use crate::{Result, Stop};
 use kernel::Kernel;
 use peel::Peeled;
+
+const SEARCHED_WHOLE: usize = 10_000;
 
 #[derive(Debug, Clone)]
 pub struct Longest {
@@ -22,6 +24,19 @@ pub struct Longest {
 /// # Complexity
 /// O(edges + budget) time, 16 bytes per node.
 pub fn longest_path(graph: &Graph, budget: u64, stop: &Stop) -> Result<Longest> {
+    // A large graph of few edges is mostly components that are too small to hold it.
+    if graph.node_count() > graph.edge_count().max(SEARCHED_WHOLE) {
+        let Largest { nodes, others } = graph.largest();
+        let mut longest = in_whole(&graph.induced(nodes), budget, stop)?;
+        if longest.found.size() > *others {
+            (longest.found.nodes.iter_mut()).for_each(|node| *node = nodes[*node as usize]);
+            return Ok(longest);
+        }
+    }
+    in_whole(graph, budget, stop)
+}
+
+fn in_whole(graph: &Graph, budget: u64, stop: &Stop) -> Result<Longest> {
     if graph.node_count() == 0 {
         let found = Embedding::default();
         return Ok(Longest { found, exact: true });
