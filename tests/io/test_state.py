@@ -99,7 +99,9 @@ def test_wrong_dates_do_not_close_the_windows_before_them(state, count):
 def test_an_accepted_finding_stays_accepted(state):
     early, late = pieces(25)
     [found] = [finding for window in scanned(early, state=state) for finding in window.findings]
-    assert scanned([], state=state, accept=found.id) == []
+    notes = []
+    assert scanned([], state=state, accept=[found.id, "0123abcd"], on_note=notes.append) == []
+    assert notes == ["no finding has the id '0123abcd', so `accept` did nothing for it"]
     assert [window.start[8:10] for window in scanned(late, state=state) if window.detected] == [
         "28"
     ]

@@ -1,6 +1,7 @@
 """Attacks in a log: what `scan` finds by direction and time, and how it tells them."""
 
 import json
+import pickle
 import random
 from itertools import pairwise
 
@@ -217,6 +218,28 @@ def test_an_accepted_habit_is_learned_and_hides_no_other_attack():
     assert (day, set(left.nodes)) == (27, set(nodes))
     with pytest.raises(tf.ParameterError, match="id of a finding"):
         tf.scan(LOG, window="1d", accept="backup")
+
+
+def test_an_accepted_id_that_no_finding_has_is_told():
+    rows, notes = LOG + chain([10, 80, 150, 220, 290]), []
+    [(found,)] = findings(rows).values()
+    assert findings(rows, accept=[found.id, "0123abcd"], on_note=notes.append) == {}
+    assert notes == ["no finding has the id '0123abcd', so `accept` did nothing for it"]
+
+
+def test_a_huge_sweep_makes_the_same_hops_on_demand_without_its_file(tmp_path, monkeypatch):
+    path = tmp_path / "log.csv"
+    sweep = [("pc7", f"pc{at}", NOON + at) for at in range(100, 300)]
+    rows = (f"{a},{b},{time},u{time % 7}\n" for a, b, time in LOG + sweep)
+    path.write_text("src,dst,time,user\n" + "".join(rows))
+    [(listed,)] = findings(path).values()
+    monkeypatch.setattr("treefind.trees.logs.hops._LISTED_HOPS", 10)
+    [(huge,)] = findings(path).values()
+    path.unlink()
+    assert not isinstance(huge.hops, tuple)
+    assert huge.hops[-1].fields == listed.hops[-1].fields != {}
+    assert pickle.loads(pickle.dumps(huge)) == huge == listed
+    assert hash(huge) == hash(listed)
 
 
 def test_each_hop_is_told_with_its_row(tmp_path):

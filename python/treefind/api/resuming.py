@@ -39,6 +39,7 @@ class ResumedScan:
     ) -> None:
         self._file = StateFile(path, _options(state.request, logs), inputs)
         self._logs, self._accepted = logs, set(accepted)
+        self._newly_accepted = set(accepted)
         self._start, self._rows = _BEGINNING, []
         self._unended: dict[int, str] = {}
         self._told: set[str] = set()
@@ -49,7 +50,8 @@ class ResumedScan:
                 state.restore(saved)
                 self._start, self._rows = saved["start"], [LogRow(*row) for row in saved["rows"]]
                 self._unended, self._told = dict(saved["unended"]), set(saved["told"])
-                self._has_changed = not self._accepted.issubset(saved["accepted"])
+                self._newly_accepted.difference_update(saved["accepted"])
+                self._has_changed = bool(self._newly_accepted)
                 self._accepted.update(saved["accepted"])
         self._scanner = Scanner(state, logs.places, self._accepted)
         self._interrupt: KeyboardInterrupt | None = None
@@ -78,7 +80,7 @@ class ResumedScan:
                         saved = scanner.state.saved()
                 open_tiles += [graph] * cut.is_tile
                 self._has_changed |= cut.is_new
-                window = scanner.window(cut, graph)
+                window = scanner.window(cut, graph, logs.cut_ahead)
                 ids = {finding.id for finding in window.findings if not finding.seen_before}
                 told |= ids if saved else set()
                 if cut.is_step and cut.is_new:
@@ -86,6 +88,8 @@ class ResumedScan:
                     yield replace(window, provisional=bool(saved), has_new_finding=is_news)
             if logs.windows.has_passed_rows:
                 tell(f"left out the rows before {moment(resumed)}, which `state` has passed")
+            for note in scanner.unmet_notes(self._newly_accepted):
+                tell(note)
             if self._has_changed:
                 self._save(saved or scanner.state.saved(), open_tiles, told)
         if self._interrupt:

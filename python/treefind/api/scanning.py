@@ -99,7 +99,8 @@ def scan(
     threads : int, optional
         By default all cores.
     on_note : callable, optional
-        Is told at once what a stream leaves out. By default that is logged as a warning.
+        Is told at once what a stream leaves out, and at the end of an id in `accept` that no
+        finding has had. By default that is logged as a warning.
     **options
         The reading options of `read_graph`.
 
@@ -135,7 +136,7 @@ def scan(
     logs = Logs(cutting, time_format, ReadOptions(**options))
     with ExitStack() as on_failure:
         if state is None:
-            judged = _windows(Scanner(ScanState(request), logs.places, accepted), logs, on_note)
+            judged = _windows(ScanState(request), logs, accepted, on_note)
         else:
             from treefind.api.resuming import ResumedScan
 
@@ -152,11 +153,16 @@ def scan(
     )
 
 
-def _windows(scanner: Scanner, logs: Logs, tell: Callable[[str], None]) -> Iterator[Window]:
+def _windows(
+    state: ScanState, logs: Logs, accepted: set[str], tell: Callable[[str], None]
+) -> Iterator[Window]:
+    scanner = Scanner(state, logs.places, accepted)
     for cut, graph in logs.cuts(tell):
-        window = scanner.window(cut, graph)
+        window = scanner.window(cut, graph, logs.cut_ahead)
         if cut.is_step:
             yield window
+    for note in scanner.unmet_notes(accepted):
+        tell(note)
 
 
 def _ids(accept: str | Iterable[str]) -> set[str]:

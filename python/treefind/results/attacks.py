@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -48,8 +49,9 @@ class LoggedFinding(Finding):
 
     Attributes
     ----------
-    hops : tuple of LoggedHop
-        The earliest first. A chain's first hops may lie in the two windows before.
+    hops : sequence of LoggedHop
+        The earliest first. A chain's first hops may lie in the two windows before. It is a tuple,
+        except that a star of more than 10,000 hops makes each when it is asked for.
     direction : str or None
         For a star, "out" if its centre is the source, as in a sweep, and "in" for a flood.
     seen_before : bool
@@ -63,7 +65,7 @@ class LoggedFinding(Finding):
     'sweep'
     """
 
-    hops: tuple[LoggedHop, ...] = field(default=(), repr=False, kw_only=False)
+    hops: Sequence[LoggedHop] = field(default=(), repr=False, kw_only=False)
     direction: Direction | None = None
     seen_before: bool = False
     id: str = ""

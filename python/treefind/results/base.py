@@ -10,6 +10,7 @@ from treefind.model.shortcuts import Annotating, Exported, Printed, Saved, Shown
 from treefind.results.tables import Table, single_row
 
 SCHEMA = 1
+_SCALARS = {str, int, float, bool, type(None)}
 
 Marks: TypeAlias = tuple[Mapping[str, Mapping[str, Any]], Iterable[tuple[str, str]]]
 """For each attribute its values by node, and the edges of the copy."""
@@ -36,8 +37,10 @@ class Located(Result, Annotating, Exported, Saved, ABC):
 
 def plain(value: Any) -> Any:
     """`value` in the types of JSON. Fields that take no part in comparisons are left out."""
-    if isinstance(value, Sequence) and not isinstance(value, str):
-        return [item if type(item) is str else plain(item) for item in value]
+    if type(value) in _SCALARS:
+        return value
     if is_dataclass(value):
         return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.compare}
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return [item if type(item) is str else plain(item) for item in value]
     return value.value if isinstance(value, Enum) else value

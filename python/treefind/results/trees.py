@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ class Finding:
     p_value: float
     size: int | None = None
     nodes: tuple[str, ...] = field(default=(), repr=False)
-    hops: tuple[Hop, ...] = field(default=(), repr=False)
+    hops: Sequence[Hop] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,8 @@ use crate::saving;
 #[pyclass(frozen, module = "treefind._core")]
 pub struct EdgeTable(pub Arc<graph::EdgeTable>);
 
+type Places<'py> = (Vec<usize>, Vec<usize>, Vec<Bound<'py, PyBytes>>);
+
 #[pymethods]
 impl EdgeTable {
     /// The table that gave these bytes to `saved`.
@@ -54,7 +56,8 @@ impl EdgeTable {
 
     /// The earliest and the latest time, if there are any.
     fn time_span(&self) -> Option<(i64, i64)> {
-        Some((*self.0.times.iter().min()?, *self.0.times.iter().max()?))
+        let spans = self.0.times.iter().map(|&time| (time, time));
+        spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
     /// The rows that join two nodes, in either direction.
@@ -68,20 +71,23 @@ impl EdgeTable {
         Ok((self.0.ends[row][0], self.0.ends[row][1], time))
     }
 
-    /// The file and the line of a log's row, and its text if that was kept.
-    fn place<'py>(
-        &self,
-        py: Python<'py>,
-        row: usize,
-    ) -> PyResult<(usize, usize, Bound<'py, PyBytes>)> {
-        let place = self.0.places.get(row).ok_or_else(|| no_row(row))?;
-        let text = self.0.texts.get(row).map_or(&[][..], |text| text);
-        Ok((place.file(), place.line(), PyBytes::new(py, text)))
+    /// The files and the lines of some rows of a log, and their texts if those were kept.
+    fn places<'py>(&self, py: Python<'py>, rows: Vec<usize>) -> PyResult<Places<'py>> {
+        let place = |row: usize| {
+            let place = self.0.places.get(row).ok_or_else(|| no_row(row))?;
+            let text = self.0.texts.get(row).map_or(&[][..], |text| text);
+            Ok((place.file(), place.line(), PyBytes::new(py, text)))
+        };
+        rows.into_iter().map(place).collect()
     }
 
-    /// The rows that join none of these pairs.
-    fn without(&self, pairs: Vec<[Node; 2]>) -> Self {
-        Self(self.0.without(&pairs).into())
+    /// The rows that join none of some pairs, of which `ends` has one after the other.
+    fn without(&self, ends: Vec<Option<Node>>) -> Self {
+        let ends: Vec<Node> = ends
+            .iter()
+            .map(|end| end.unwrap_or(graph::ABSENT))
+            .collect();
+        Self(self.0.without(ends.as_chunks().0).into())
     }
 
     fn graph(&self, py: Python<'_>, nodes: usize) -> PyResult<Graph> {

@@ -49,8 +49,7 @@ impl History {
 
     fn compare(&self, py: Python<'_>, graph: Py<Graph>, names: Py<Names>) -> PyResult<Compared> {
         let null = run(py, |stop| {
-            self.0
-                .compare(&graph.get().0, &names.get().0.hashes(), stop)
+            self.0.compare(&graph.get().0, names.get().0.hashes(), stop)
         })?;
         Compared::new(py, null, graph, names, None, self.0.seed)
     }
@@ -59,7 +58,7 @@ impl History {
     fn learn(&mut self, py: Python<'_>, window: &Compared) -> PyResult<()> {
         let (graph, names) = (&window.search.get().graph.get().0, &window.names.get().0);
         run(py, |stop| {
-            self.0.learn(graph, &names.hashes(), &window.null, stop)
+            self.0.learn(graph, names.hashes(), &window.null, stop)
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::tree::Target;
 struct Sight {
     memories: (Py<TimedMemory>, Py<History>),
     start: i64,
-    hashes: Vec<u64>,
+    names: Py<Names>,
     table: Py<EdgeTable>,
     seen: treefind_core::timed::Seen,
     #[pyo3(get)]
@@ -32,7 +32,7 @@ impl Sight {
     fn rows(&self) -> Rows<'_> {
         Rows {
             start: self.start,
-            hashes: &self.hashes,
+            hashes: self.names.get().0.hashes(),
             table: &self.table.get().0,
             graph: &self.compared.get().search.get().graph.get().0,
         }
@@ -61,19 +61,24 @@ impl Sight {
             forms: &[Form::Chain, Form::Tree][..forms.min(2)],
             is_ordered,
         };
-        let (hashes, sight) = run(py, |stop| {
-            let hashes = names.get().0.hashes();
+        let sight = run(py, |stop| {
             let rows = Rows {
                 start,
-                hashes: &hashes,
+                hashes: names.get().0.hashes(),
                 table: &table.get().0,
                 graph: &graph.get().0,
             };
-            let sight = scan::look(memory, history, rows, &wanted, stop)?;
-            Ok((hashes, sight))
+            scan::look(memory, history, rows, &wanted, stop)
         })?;
         let times = is_ordered.then(|| table.get().0.clone());
-        let compared = Compared::new(py, sight.compared, graph, names, times, history.seed)?;
+        let compared = Compared::new(
+            py,
+            sight.compared,
+            graph,
+            names.clone_ref(py),
+            times,
+            history.seed,
+        )?;
         let verified = |scored| Py::new(py, compared.search.get().verified(py, scored)?);
         let copies = sight
             .copies
@@ -82,7 +87,7 @@ impl Sight {
         Ok(Self {
             memories: (memories.0.clone_ref(py), memories.1.clone_ref(py)),
             start,
-            hashes,
+            names,
             table,
             seen: sight.seen,
             copies: copies.collect::<PyResult<_>>()?,

@@ -1,6 +1,8 @@
 use std::num::NonZero;
 
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
+use treefind_core::Node;
 use treefind_core::timed::{self, NEVER};
 
 use crate::saving::{restored, saved};
@@ -12,9 +14,9 @@ pub struct TimedMemory(pub timed::Memory);
 #[pyclass(frozen, module = "treefind._core")]
 pub struct Attack(pub timed::Attack);
 
-/// Its window and row, whether it runs against that row, its log ratio, its kind of contact, and
-/// the times of [`timed::Event::before`].
-type Hop = (i64, u32, bool, f32, String, [Option<i64>; 3]);
+/// Whether it runs against its row, its log ratio, its kind of contact, and the times of
+/// [`timed::Event::before`].
+type Hop = (bool, f32, String, [Option<i64>; 3]);
 
 #[pymethods]
 impl TimedMemory {
@@ -53,20 +55,27 @@ impl Attack {
         self.0.score
     }
 
-    fn hops(&self) -> Vec<Hop> {
-        let hop = |&(timed::Step { event, .. }, ln_ratio): &(_, f32)| {
-            let contact = format!("{:?}", event.contact).to_lowercase();
-            let before = event.before.map(|time| (time != NEVER).then_some(time));
-            (
-                event.window,
-                event.row,
-                event.is_flipped,
-                ln_ratio,
-                contact,
-                before,
-            )
-        };
-        self.0.hops.iter().map(hop).collect()
+    /// The window and the row of each hop.
+    fn rows(&self) -> Vec<(i64, u32)> {
+        let events = self.0.hops.iter().map(|hop| hop.0.event);
+        events.map(|event| (event.window, event.row)).collect()
+    }
+
+    /// For a sweep or a flood: its centre and then its leaves, and the row of each hop.
+    fn star(&self) -> (Vec<Node>, Vec<u32>) {
+        let events = || self.0.hops.iter().map(|hop| hop.0.event);
+        let inner = usize::from(self.0.form == timed::Form::Flood);
+        let centre = events().take(1).map(|event| event.ends[inner]);
+        let nodes = centre.chain(events().map(|event| event.ends[1 - inner]));
+        (nodes.collect(), events().map(|event| event.row).collect())
+    }
+
+    fn hop(&self, at: usize) -> PyResult<Hop> {
+        let no_hop = || PyIndexError::new_err(format!("the attack has no hop {at}"));
+        let &(timed::Step { event, .. }, ln_ratio) = self.0.hops.get(at).ok_or_else(no_hop)?;
+        let contact = format!("{:?}", event.contact).to_lowercase();
+        let before = event.before.map(|time| (time != NEVER).then_some(time));
+        Ok((event.is_flipped, ln_ratio, contact, before))
     }
 }
 

@@ -41,8 +41,16 @@ fn times(log: String) -> Result<(Vec<u32>, Tally)> {
         ..Layout::default()
     };
     let mut source = Source::open(Origin::Memory(Arc::new(log)), None, false)?;
-    let (blocks, tally) = stream(&mut source, &layout, Times::default, &Stop::default())?;
-    Ok((blocks.concat(), tally))
+    let mut times = Vec::new();
+    let gather = |block| times.extend(block);
+    let tally = stream(
+        &mut source,
+        &layout,
+        Times::default,
+        gather,
+        &Stop::default(),
+    )?;
+    Ok((times, tally))
 }
 
 #[test]

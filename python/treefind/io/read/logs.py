@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from treefind import _core
@@ -20,6 +19,7 @@ from treefind.io.sniff.columns import Columns
 from treefind.io.sniff.formats import find_format
 from treefind.io.source import Row, Source, is_file, opened
 from treefind.model.graph import Graph, Reading
+from treefind.model.lazy import Lazy
 from treefind.model.names import lookalike_notes
 from treefind.model.text import counted, some
 from treefind.model.times import Cut, LogRow, Place
@@ -51,10 +51,9 @@ class _Origin(NamedTuple):
     reread: Callable[[Sequence[int]], list[bytes]] | None = None
     """Gives the texts of some lines, where the rows have not kept them."""
 
-    def places(self, lines: Sequence[int], texts: Sequence[bytes]) -> list[Place]:
-        all_fields = map(self.fields, lines, self.reread(lines) if self.reread else texts)
-        others = ({k: v for k, v in fields.items() if k not in self.used} for fields in all_fields)
-        return [Place(self.file, *place) for place in zip(lines, others, strict=True)]
+    def place(self, line: int, text: bytes) -> Place:
+        fields = self.fields(line, text).items()
+        return Place(self.file, line, {k: v for k, v in fields if k not in self.used})
 
 
 @dataclass
@@ -86,7 +85,7 @@ class Logs:
         self._refuse_doubts(read)
         if hasattr(self, "windows"):
             return
-        names = _core.Names.union([names for names, _ in read])
+        names = read[0][0] if len(read) == 1 else _core.Names.union([names for names, _ in read])
         if not (names or may_be_empty):
             skips = [note for note in self.notes if note.startswith("skipped")]
             raise InputError("; ".join(["the log is empty, or holds no edges", *skips]))
@@ -141,18 +140,26 @@ class Logs:
             elif self.windows.has_ended:
                 return
 
-    def places(self, table: _core.EdgeTable, rows: Sequence[int]) -> list[Place]:
-        """Where these rows of a window's table stand. A file is read again for its other fields."""
-        found: dict[int, Place] = {}
-        in_order = sorted((*table.place(row), row) for row in rows)
-        for number, group in groupby(in_order, itemgetter(0)):
-            _, lines, texts, numbers = zip(*group, strict=True)
-            if number == len(self._origins):
-                places = [Place(*self._saved_rows[line][3:]) for line in lines]
-            else:
-                places = self._origins[number].places(lines, texts)
-            found |= zip(numbers, places, strict=True)
-        return [found[row] for row in rows]
+    def places(self, table: _core.EdgeTable, rows: Sequence[int]) -> Sequence[Place]:
+        """Where these rows of a window's table stand. A file is read again now for their texts."""
+        files, lines, texts = table.places(rows)
+        by_line = sorted(range(len(rows)), key=lines.__getitem__)
+        for number, group in groupby(sorted(by_line, key=files.__getitem__), files.__getitem__):
+            if number < len(self._origins) and (reread := self._origins[number].reread):
+                own = list(group)
+                for at, text in zip(own, reread([lines[at] for at in own]), strict=True):
+                    texts[at] = text
+
+        def place(at: int) -> Place:
+            if files[at] == len(self._origins):
+                return Place(*self._saved_rows[lines[at]][3:])
+            return self._origins[files[at]].place(lines[at], texts[at])
+
+        return Lazy(place, len(rows))
+
+    def cut_ahead(self) -> None:
+        """Give the other threads windows to cut, for a while in which they have no other work."""
+        self.windows.cut_ahead()
 
     def unended(self, rows: Sequence[LogRow]) -> dict[int, str]:
         """By their places among `rows`, the texts of those that may be half written."""

@@ -41,6 +41,9 @@ class Cases:
             self._by_mark[mark] = case
             self._by_mark.move_to_end(mark)
 
+    def ids(self) -> set[str]:
+        return {case.id for case in self._by_mark.values()}
+
     def forget_before(self, first: int) -> None:
         while self._by_mark and next(iter(self._by_mark.values())).last < first:
             self._by_mark.popitem(last=False)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import TypeAlias, cast
 
 from treefind import _core
+from treefind.model.lazy import Lazy
 from treefind.model.times import LogRow, moment, span_text
 from treefind.results.attacks import Direction, LoggedFinding, LoggedHop
 from treefind.results.trees import Finding
@@ -21,44 +22,65 @@ _FIRST_CONTACTS = {
     "stranger": "first contact between these two",
     "reversed": "first contact in this direction",
 }
+_LISTED_HOPS = 10_000
+"""A larger sweep or flood makes each hop when it is asked for, since that takes 2 kB."""
+
+_Step: TypeAlias = tuple[LogRow, float, str, list[int | None]]
+"""A hop's row, its evidence, how its ends knew each other, and the times that `_timing` takes."""
 
 
 def outline(sight: Sight, attack: _core.Attack) -> tuple[tuple[str, ...], Edges]:
     """The nodes of an attack, and its edges as they lead away from the first node."""
-    ends = [row[:2] for row in _rows(sight, attack.hops(), placed=False)]
-    edges = tuple((b, a) if attack.form == "flood" else (a, b) for a, b in ends)
+    if attack.form in _DIRECTIONS:
+        nodes = tuple(sight.rows.graph.names(attack.star()[0]))
+        return nodes, tuple((nodes[0], leaf) for leaf in nodes[1:])
+    edges = tuple(row[:2] for row, *_ in _steps(sight, attack, placed=False))
     return tuple(dict.fromkeys(chain.from_iterable(edges))), edges
 
 
 def timed_finding(sight: Sight, attack: _core.Attack, test: ShapeTest) -> LoggedFinding:
     """`test` has the attack's `outline`."""
-    steps, form = attack.hops(), attack.form
-    among = f"one of {len(steps):,} first contacts of {test.nodes[0]} in this window"
-    arrivals: dict[str, int] = {}
-    hops = []
-    for row, (*_, evidence, contact, before) in zip(_rows(sight, steps), steps, strict=True):
-        known = _FIRST_CONTACTS.get(contact)
-        known = known or f"these two were last in contact {_since(before[0], row)} before"
-        if form in _DIRECTIONS:
-            hops.append(_hop(row, evidence, (known, among)))
-        else:
-            timing = _timing(row, arrivals.get(row.source), before)
-            hops.append(_hop(row, evidence, (known, *timing)))
-            arrivals[row.target] = row.time
+    form = attack.form
+    hops = _star_hops(sight, attack, test) if form in _DIRECTIONS else _onward_hops(sight, attack)
     direction = _DIRECTIONS.get(form) if sight.rows.table.is_directed else None
     return LoggedFinding(
-        SHAPES[form], test.p_value or 0.0, test.size, test.nodes, tuple(hops), direction=direction
+        SHAPES[form], test.p_value or 0.0, test.size, test.nodes, hops, direction=direction
     )
 
 
-def _rows(sight: Sight, steps: Sequence[tuple[Any, ...]], placed: bool = True) -> list[LogRow]:
+def _star_hops(sight: Sight, attack: _core.Attack, test: ShapeTest) -> Sequence[LoggedHop]:
+    rows = sight.rows(attack.star()[1])
+    among = f"one of {len(rows):,} first contacts of {test.nodes[0]} in this window"
+
+    def hop(at: int) -> LoggedHop:
+        row, evidence, contact, _ = _step(attack, at, rows[at])
+        return _hop(row, evidence, (contact, among))
+
+    hops = Lazy(hop, len(rows))
+    return hops if len(hops) > _LISTED_HOPS else tuple(hops)
+
+
+def _onward_hops(sight: Sight, attack: _core.Attack) -> Sequence[LoggedHop]:
+    arrivals: dict[str, int] = {}
+    hops = []
+    for row, evidence, contact, before in _steps(sight, attack):
+        hops.append(_hop(row, evidence, (contact, *_timing(row, arrivals.get(row.source), before))))
+        arrivals[row.target] = row.time
+    return tuple(hops)
+
+
+def _steps(sight: Sight, attack: _core.Attack, placed: bool = True) -> Iterator[_Step]:
+    rows = rows_at(sight.state.recent_rows | {sight.start: sight.rows}, attack.rows(), placed)
+    return (_step(attack, at, row) for at, row in enumerate(rows))
+
+
+def _step(attack: _core.Attack, at: int, row: LogRow) -> _Step:
     """In an undirected log, a row is turned the way that the attack took."""
-    windows = sight.state.recent_rows | {sight.start: sight.rows}
-    rows = rows_at(windows, (step[:2] for step in steps), placed)
-    return [
-        row._replace(source=row.target, target=row.source) if step[2] else row
-        for row, step in zip(rows, steps, strict=True)
-    ]
+    is_flipped, evidence, contact, before = attack.hop(at)
+    known = _FIRST_CONTACTS.get(contact)
+    known = known or f"these two were last in contact {_since(before[0], row)} before"
+    turned = row._replace(source=row.target, target=row.source) if is_flipped else row
+    return turned, evidence, known, before
 
 
 def _since(time: int | None, row: LogRow) -> str | None:
@@ -79,7 +101,7 @@ def untimed_finding(rows: Rows, finding: Finding, p_value: float) -> LoggedFindi
     arrivals: dict[int, int] = {}
     chosen = {}
     for hop in finding.hops:
-        near, far = rows.numbers[hop.source], rows.numbers[hop.target]
+        near, far = cast(list[int], rows.graph.numbers([hop.source, hop.target]))
         events = {row: rows.table.event(row) for row in rows.table.rows_of(near, far)}
         onward = (
             row

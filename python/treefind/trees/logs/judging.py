@@ -12,7 +12,7 @@ from treefind.results.attacks import LoggedFinding
 from treefind.results.verdicts import ShapeTest, Status, p_value_of
 from treefind.trees.findings import discoveries
 from treefind.trees.logs.hops import SHAPES, outline, timed_finding, untimed_finding
-from treefind.trees.logs.sight import Sight
+from treefind.trees.logs.sight import Sight, pairs_of
 from treefind.trees.logs.state import ScanRequest, Test, Timed
 from treefind.trees.logs.tuning import CHAINS_WEIGHT, FANS_WEIGHT, SHAPES_WEIGHT
 from treefind.trees.trials import Trial
@@ -136,10 +136,12 @@ def _ln_p(test: ShapeTest) -> float:
 
 def _distinct(fans: list[Lead]) -> list[Lead]:
     """When many nodes sweep the same targets, their floods are the same rows again."""
+    if len(fans) < 2:
+        return fans
     taken: set[tuple[str, str]] = set()
     kept = []
     for fan in fans:
-        pairs = {(hop.source, hop.target) for hop in fan.finding.hops}
+        pairs = set(pairs_of(fan.finding))
         if 2 * len(pairs & taken) < len(pairs):
             kept.append(fan)
             taken |= pairs

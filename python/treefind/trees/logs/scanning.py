@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -36,6 +36,12 @@ class Scanner:
         self.state, self._locate, self._accepted = state, locate, accepted
         self._judge = Judge(state.request)
         self.unlearned: Tile | None = None
+        self._unmet = set(accepted) - state.cases.ids()
+
+    def unmet_notes(self, ids: Collection[str]) -> list[str]:
+        """For those of the accepted `ids` that no finding has had so far, as if mistyped."""
+        unmet = sorted(self._unmet.intersection(ids))
+        return [f"no finding has the id {id!r}, so `accept` did nothing for it" for id in unmet]
 
     def learn_before(self, time: int) -> int | None:
         """Learn the tile that has ended by `time`, if one waits, and give its end."""
@@ -46,10 +52,14 @@ class Scanner:
         self.unlearned = None
         return end
 
-    def window(self, cut: Cut, graph: Graph) -> Window:
+    def window(self, cut: Cut, graph: Graph, meanwhile: Callable[[], None] | None = None) -> Window:
+        """`meanwhile` starts work for the other threads, once the searches leave them idle."""
         self.learn_before(cut.start)
         state, request = self.state, self.state.request
         judged = whole = Sight(state, cut.start, Rows(graph, self._locate), self._judge.tests)
+        if meanwhile and state.is_warm:
+            _ = whole.core
+            meanwhile()
         earlier = counted(min(state.past.windows, request.history), "earlier window")
         choice = Choice(HistoryNull.name, earlier)
         while True:
@@ -59,6 +69,7 @@ class Scanner:
                 state.cases.add(finding, cut.start, state.past.windows)
             if not (normal := [finding for finding in findings if finding.id in self._accepted]):
                 break
+            self._unmet -= {finding.id for finding in normal}
             judged = judged.without(normal)
         if cut.is_tile:
             self.unlearned = Tile(whole, judged, findings)

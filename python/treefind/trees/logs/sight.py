@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 from typing import TypeAlias
 
 from treefind import _core
 from treefind.model.graph import Graph
+from treefind.model.lazy import Lazy
 from treefind.model.requests import Settings
 from treefind.model.shapes import Shape
 from treefind.model.times import LogRow, Place
@@ -16,8 +18,16 @@ from treefind.nulls.weighted import target_of
 from treefind.results.attacks import LoggedFinding
 from treefind.trees.logs.state import TIMED, ScanState, Test, Timed
 
-Locator: TypeAlias = Callable[[_core.EdgeTable, Sequence[int]], list[Place]]
+Locator: TypeAlias = Callable[[_core.EdgeTable, Sequence[int]], Sequence[Place]]
 """Tells where some rows of a table stand in the log."""
+
+
+def pairs_of(finding: LoggedFinding) -> Iterable[tuple[str, str]]:
+    """The ends of its hops. A star's may be millions, and go the way of the star."""
+    if finding.shape != "star":
+        return ((hop.source, hop.target) for hop in finding.hops)
+    centre, leaves = repeat(finding.nodes[0]), finding.nodes[1:]
+    return zip(*((leaves, centre) if finding.direction == "in" else (centre, leaves)), strict=False)
 
 
 class Rows:
@@ -29,22 +39,19 @@ class Rows:
         assert table is not None
         self.graph, self.table, self.locate = graph, table, locate
 
-    def __call__(self, rows: Sequence[int], placed: bool = True) -> list[LogRow]:
-        events = list(map(self.table.event, rows))
-        names = self.graph.names(end for event in events for end in event[:2])
+    def __call__(self, rows: Sequence[int], placed: bool = True) -> Sequence[LogRow]:
         places = self.locate(self.table, rows) if placed else [Place(None, 0, {})] * len(rows)
-        parts = zip(names[::2], names[1::2], events, places, strict=True)
-        return [LogRow(source, target, event[2], *place) for source, target, event, place in parts]
 
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.graph.names())}
+        def row(at: int) -> LogRow:
+            *ends, time = self.table.event(rows[at])
+            source, target = self.graph.names(ends)
+            return LogRow(source, target, time, *places[at])
+
+        return Lazy(row, len(rows))
 
     def without(self, findings: Iterable[LoggedFinding]) -> Rows:
-        ends = ((hop.source, hop.target) for finding in findings for hop in finding.hops)
-        numbers = self.numbers
-        pairs = [(numbers[u], numbers[v]) for u, v in ends if u in numbers and v in numbers]
-        table = self.table.without(pairs)
+        pairs = chain.from_iterable(map(pairs_of, findings))
+        table = self.table.without(self.graph.numbers(chain.from_iterable(pairs)))
         return Rows(self.graph.replace(core=table.graph(self.graph.nodes)), self.locate, table)
 
 

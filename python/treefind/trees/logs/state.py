@@ -24,7 +24,7 @@ Timed: TypeAlias = Literal["chains", "fans"]
 TIMED: tuple[Timed, ...] = ("chains", "fans")
 Test: TypeAlias = Shape | Timed
 """What has a score in each window: a shape, chains and trees in time, or sweeps and floods."""
-RowsOfWindow: TypeAlias = Callable[[Sequence[int], bool], list[LogRow]]
+RowsOfWindow: TypeAlias = Callable[[Sequence[int], bool], Sequence[LogRow]]
 """Gives some rows. Without the flag they may lack their places, which take time to read."""
 
 

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{ABSENT, BATCH_EDGES, Edge, Graph, Node};
@@ -22,6 +23,16 @@ pub struct EdgeTable {
     pub texts: Vec<Arc<[u8]>>,
     #[serde(skip)]
     by_edge: OnceLock<Vec<u32>>,
+    #[serde(skip)]
+    pairs: OnceLock<TablePairs>,
+}
+
+/// The pairs that the rows join, in either direction, in the order of their first rows.
+#[derive(Debug, Clone)]
+pub struct TablePairs {
+    pub ends: Vec<Edge>,
+    /// The number of each row's pair.
+    pub of_row: Vec<u32>,
 }
 
 /// A file, counted from 0 among those that were read together, and a line of it.
@@ -79,6 +90,22 @@ impl EdgeTable {
         &rows[..rows.partition_point(|&row| pair_of(row) == pair(edge))]
     }
 
+    /// Computed on first use.
+    pub fn pairs(&self) -> &TablePairs {
+        self.pairs.get_or_init(|| {
+            let mut numbers = HashMap::with_capacity(self.ends.len());
+            let mut ends = Vec::with_capacity(self.ends.len());
+            let number = |edge: &Edge| {
+                *numbers.entry(unordered(edge)).or_insert_with(|| {
+                    ends.push(*edge);
+                    ends.len() as u32 - 1
+                })
+            };
+            let of_row = self.ends.iter().map(number).collect();
+            TablePairs { ends, of_row }
+        })
+    }
+
     /// The first use of an edge that is not before `time`, and that goes its way if direction counts.
     /// The rows must be in the order of time.
     pub fn next_use(&self, edge: Edge, time: i64) -> Option<i64> {
@@ -90,9 +117,10 @@ impl EdgeTable {
 
     /// The rows that join none of these pairs, in either direction.
     pub fn without(&self, pairs: &[Edge]) -> Self {
-        let pairs: foldhash::HashSet<Edge> =
-            pairs.iter().flat_map(|&[u, v]| [[u, v], [v, u]]).collect();
-        self.select((0..self.ends.len()).filter(|&row| !pairs.contains(&self.ends[row])))
+        let pairs: HashSet<u64> = pairs.iter().map(unordered).collect();
+        self.select(
+            (0..self.ends.len()).filter(|&row| !pairs.contains(&unordered(&self.ends[row]))),
+        )
     }
 
     /// Adds these rows of `other`, whose node `i` is `number(i)` here.
@@ -103,7 +131,7 @@ impl EdgeTable {
         rows: impl Iterator<Item = usize>,
         number: impl Fn(Node) -> Node,
     ) {
-        self.by_edge.take();
+        (self.by_edge, self.pairs) = Default::default();
         self.is_directed = other.is_directed && (self.is_directed || self.ends.is_empty());
         if !other.weights.is_empty() {
             self.weights.resize(self.ends.len(), 1.0);
@@ -111,6 +139,10 @@ impl EdgeTable {
         if !other.texts.is_empty() {
             self.texts.resize(self.ends.len(), Arc::default());
         }
+        let room = |column_length: usize| rows.size_hint().0.min(column_length);
+        self.ends.reserve(room(other.ends.len()));
+        self.times.reserve(room(other.times.len()));
+        self.places.reserve(room(other.places.len()));
         for row in rows {
             let edge = other.ends[row].map(&number);
             if !edge.contains(&ABSENT) {
@@ -159,6 +191,11 @@ impl EdgeTable {
         }
         Ok(graph)
     }
+}
+
+/// The same number for both directions of a pair.
+fn unordered(&[u, v]: &Edge) -> u64 {
+    u64::from(u.min(v)) << 32 | u64::from(u.max(v))
 }
 
 impl Graph {

@@ -88,7 +88,10 @@ impl Interner {
     }
 
     /// Sorts the names, and replaces each provisional id in `batches` by its name's number.
-    pub fn finish(self, batches: &mut [Vec<u32>]) -> Result<Names> {
+    pub fn finish<B>(self, batches: &mut [B]) -> Result<Names>
+    where
+        B: AsRef<[u32]> + AsMut<[u32]> + Send + Sync,
+    {
         let numbers = Ranks::of(batches);
         let shards = (self.shards).map(|s| s.into_inner().unwrap_or_else(PoisonError::into_inner));
         let shards = shards.map(NameTable::into_names);
@@ -102,7 +105,7 @@ impl Interner {
             text_numbers[text.id as usize] = number;
         }
         batches.par_iter_mut().for_each(|ids| {
-            for id in ids {
+            for id in ids.as_mut() {
                 *id = match id.checked_sub(NUMBER_LIMIT) {
                     None => numbers.rank(*id),
                     Some(text) => text_numbers[text as usize],
@@ -159,9 +162,9 @@ struct Ranks {
 }
 
 impl Ranks {
-    fn of(batches: &[Vec<u32>]) -> Self {
-        let mark = |mut bits: Vec<u32>, ids: &Vec<u32>| {
-            for &id in ids.iter().filter(|&&id| id < NUMBER_LIMIT) {
+    fn of<B: AsRef<[u32]> + Sync>(batches: &[B]) -> Self {
+        let mark = |mut bits: Vec<u32>, ids: &B| {
+            for &id in ids.as_ref().iter().filter(|&&id| id < NUMBER_LIMIT) {
                 let word = id as usize / 32;
                 if word >= bits.len() {
                     bits.resize(word + 1, 0);

@@ -4,6 +4,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -82,11 +83,18 @@ pub(super) fn small_number(name: &[u8]) -> Option<u32> {
     })
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Names {
     numbers: Vec<u32>,
     text: String,
     text_ends: Vec<usize>,
+    hashes: OnceLock<Vec<u64>>,
+}
+
+impl PartialEq for Names {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
 }
 
 impl Names {
@@ -134,7 +142,7 @@ impl Names {
     }
 
     /// By these a history knows its nodes. Saved histories hold them, so they must never change.
-    pub fn hashes(&self) -> Vec<u64> {
+    pub fn hashes(&self) -> &[u64] {
         let word = |bytes: &[u8]| (bytes.iter()).fold(0, |word, &byte| word << 8 | u64::from(byte));
         let hash = |name: Name| match name {
             Name::Number(number) => mix(number.into()),
@@ -143,7 +151,7 @@ impl Names {
                 words.fold(mix(!(text.len() as u64)), |state, word| mix(state ^ word))
             }
         };
-        self.iter().map(hash).collect()
+        self.hashes.get_or_init(|| self.iter().map(hash).collect())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Name<'_>> {
@@ -180,7 +188,11 @@ impl Names {
 
     /// The names of `nodes`, which must ascend.
     pub fn among(&self, nodes: &[Node]) -> Self {
-        Self::from_sorted(nodes.iter().map(|&node| self.get(node)))
+        let mut some = Self::from_sorted(nodes.iter().map(|&node| self.get(node)));
+        if let Some(hashes) = self.hashes.get() {
+            some.hashes = Vec::from_iter(nodes.iter().map(|&node| hashes[node as usize])).into();
+        }
+        some
     }
 
     pub fn without(&self, other: &Self) -> Self {
@@ -197,6 +209,7 @@ impl Names {
         let mut padded = self.clone();
         (padded.numbers).extend(unused.take(nodes.saturating_sub(self.len())));
         padded.numbers.sort();
+        padded.hashes.take();
         padded
     }
 }

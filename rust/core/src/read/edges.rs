@@ -21,7 +21,9 @@ pub fn read_edges(source: &mut Source, layout: &Layout, stop: &Stop) -> Result<E
         weights: Vec::new(),
         layout,
     };
-    let (blocks, tally) = stream(source, layout, new_sink, stop)?;
+    let mut blocks = Vec::new();
+    let tally = stream(source, layout, new_sink, |block| blocks.push(block), stop)?;
+    blocks.retain(|_| !tally.has_failed(layout));
     let (mut ends, mut isolated, mut layer_ids, mut weights): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         blocks.into_iter().collect();
     ends.append(&mut isolated);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::blocks::Blocks;
 use super::rows::read_block;
 use super::{Clock, Layout, Record, Sink, Source, Tally, stream};
-use crate::graph::{EdgeTable, Interner, Names, Numbered, Pending, Place};
+use crate::graph::{BATCH_EDGES, EdgeTable, Interner, Names, Numbered, Pending, Place};
 use crate::{Result, Stop};
 
 /// The rows of the `file`-th log, in their order. The layout must have a column of times.
@@ -28,32 +28,17 @@ pub fn read_log(
         places: Vec::new(),
         last_time: None,
     };
-    let (blocks, tally) = stream(source, layout, new_sink, stop)?;
-    let (mut ends, stamps): (Vec<_>, Vec<_>) = blocks.into_iter().unzip();
-    let names = interner.finish(&mut ends)?;
     let mut table = EdgeTable::default();
     table.is_directed = layout.is_directed;
-    let (times, places): (Vec<_>, Vec<_>) = stamps.into_iter().unzip();
-    let rows = tally.records;
-    ((table.ends, table.times), table.places) = rayon::join(
-        || {
-            rayon::join(
-                || joined(ends, rows, |ends| ends.as_chunks().0),
-                || joined(times, rows, |times| times),
-            )
-        },
-        || joined(places, rows, |places| places),
-    );
+    let gather = |(ends, times, places): (Vec<u32>, Vec<i64>, Vec<Place>)| {
+        table.ends.extend_from_slice(ends.as_chunks().0);
+        table.times.extend(times);
+        table.places.extend(places);
+    };
+    let tally = stream(source, layout, new_sink, gather, stop)?;
+    let ends = table.ends.as_flattened_mut().chunks_mut(BATCH_EDGES);
+    let names = interner.finish(&mut Vec::from_iter(ends))?;
     Ok((names, table, tally))
-}
-
-/// One column of a table. Each block is freed once it is copied.
-fn joined<B, T: Copy>(blocks: Vec<Vec<B>>, rows: usize, cells: fn(&[B]) -> &[T]) -> Vec<T> {
-    let mut column = Vec::with_capacity(rows);
-    for block in blocks {
-        column.extend_from_slice(cells(&block));
-    }
-    column
 }
 
 struct Numbering<'a> {
@@ -68,7 +53,7 @@ struct Numbering<'a> {
 }
 
 impl Sink for Numbering<'_> {
-    type Block = (Vec<u32>, (Vec<i64>, Vec<Place>));
+    type Block = (Vec<u32>, Vec<i64>, Vec<Place>);
 
     fn record(&mut self, record: Record<'_>) -> std::result::Result<(), String> {
         let place = Place::new(self.file, record.line);
@@ -90,11 +75,8 @@ impl Sink for Numbering<'_> {
     }
 
     fn end_block(&mut self) -> Result<Self::Block> {
-        let stamps = (
-            self.times.drain(..).collect(),
-            self.places.drain(..).collect(),
-        );
-        Ok((self.interner.resolve(&mut self.ends)?, stamps))
+        let ends = self.interner.resolve(&mut self.ends)?;
+        Ok((ends, self.times.split_off(0), self.places.split_off(0)))
     }
 }
 

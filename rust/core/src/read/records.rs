@@ -1,6 +1,7 @@
 //! The stream of records in a table, read block by block on all threads.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -87,43 +88,43 @@ impl Tally {
     }
 }
 
-/// Passes every record to a sink, and returns what the sinks made of each block, in file order.
+/// Passes every record to a sink, and what the sinks made of each block to `gather`, in file order.
 pub fn stream<S: Sink>(
     source: &mut Source,
     layout: &Layout,
     new_sink: impl Fn() -> S + Sync + Send,
+    mut gather: impl FnMut(S::Block) + Send,
     stop: &Stop,
-) -> Result<(Vec<S::Block>, Tally)> {
-    let (failed, records) = (AtomicBool::new(false), AtomicUsize::new(0));
+) -> Result<Tally> {
+    let mut total = Tally::default();
+    // A block that is ready before its turn waits. The error is `None` at a bad row.
+    let (mut ready, mut turn) = (HashMap::new(), 0);
+    let take = Mutex::new(|index: usize, outcome: Result<(S::Block, Tally)>| {
+        ready.insert(index, outcome);
+        while let Some(outcome) = ready.remove(&turn) {
+            let (block, tally) = outcome.map_err(Some)?;
+            total.add(tally);
+            if total.has_failed(layout) {
+                return Err(None);
+            }
+            check_listed(total.records).map_err(Some)?;
+            gather(block);
+            turn += 1;
+        }
+        Ok(())
+    });
     let read = |sink: &mut S, block: Block| {
         let tally = read_block(&block, sink);
-        failed.fetch_or(tally.has_failed(layout), Relaxed);
-        check_listed(records.fetch_add(tally.records, Relaxed) + tally.records)?;
         Ok((sink.end_block()?, tally))
     };
     let mut blocks = Blocks::new(layout);
-    let mut outcomes: Vec<(usize, Result<_>)> =
-        std::iter::from_fn(|| blocks.next(source, stop).transpose())
-            .take_while(|_| !failed.load(Relaxed))
-            .enumerate()
-            .par_bridge()
-            .map_init(new_sink, |sink, (index, block)| {
-                let outcome = block.and_then(|block| read(sink, block));
-                failed.fetch_or(outcome.is_err(), Relaxed);
-                (index, outcome)
-            })
-            .collect();
-    outcomes.sort_unstable_by_key(|(index, _)| *index);
-
-    let (mut made, mut total) = (Vec::new(), Tally::default());
-    for (_, outcome) in outcomes {
-        let (block, tally) = outcome?;
-        total.add(tally);
-        if total.has_failed(layout) {
-            return Ok((Vec::new(), total));
-        }
-        made.push(block);
-    }
+    let ending = std::iter::from_fn(|| blocks.next(source, stop).transpose())
+        .enumerate()
+        .par_bridge()
+        .try_for_each_init(new_sink, |sink, (index, block)| {
+            let outcome = block.and_then(|block| read(sink, block));
+            take.lock().unwrap_or_else(PoisonError::into_inner)(index, outcome)
+        });
     total.declared_headers = blocks.declared;
-    Ok((made, total))
+    ending.err().flatten().map_or(Ok(total), Err)
 }

@@ -270,6 +270,8 @@ fn number(text: &[u8], unit: Option<i128>) -> Option<i64> {
         _ => None,
     };
     let rounded = || {
+        let may_go_on = |byte: &u8| point == 0 || matches!(byte, b'.' | b'e' | b'E');
+        text.get(point).is_none_or(may_go_on).then_some(())?;
         let value: f64 = str::from_utf8(text).ok()?.parse().ok()?;
         (value.abs() < 1e20).then(|| {
             (

@@ -32,15 +32,14 @@ pub fn look(
     wanted: &Wanted,
     stop: &Stop,
 ) -> Result<Sight> {
-    let mut pairs = memory.recall(rows);
-    let novel = std::mem::take(&mut pairs.novel);
+    let (recalled, novel) = memory.recall(rows);
     let shapes = || {
         let have_met = |keys: &[u64]| memory.have_met(keys);
         let null = history.compare_given(rows.graph, rows.hashes, &novel, have_met, stop)?;
         let copies = strongest(&null, rows, wanted, history.seed, stop)?;
         Ok((null, copies))
     };
-    let (seen, shapes) = rayon::join(|| memory.look(rows, pairs, wanted.forms, stop), shapes);
+    let (seen, shapes) = rayon::join(|| memory.look(rows, recalled, wanted.forms, stop), shapes);
     let (compared, copies) = shapes?;
     Ok(Sight {
         seen: seen?,

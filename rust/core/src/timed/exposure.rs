@@ -69,12 +69,18 @@ impl Exposure {
             }
         }
         let window = self.clock.window as f64;
-        let windows = move |ends: Ends| match ends.spans {
-            0 => 0.0,
-            spans => spans as f64 / window,
+        let spans = |ends: Ends| {
+            i64::try_from(ends.spans).map_or_else(|_| wide(ends.spans), |spans| spans as f64)
         };
-        self.ends.into_iter().map(windows)
+        self.ends.into_iter().map(move |ends| spans(ends) / window)
     }
+}
+
+/// This conversion is slow, and inlined it would be made for every state.
+#[cold]
+#[inline(never)]
+fn wide(spans: i128) -> f64 {
+    spans as f64
 }
 
 #[cfg(test)]

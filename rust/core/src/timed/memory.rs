@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::chains::{Manner, Step, candidates};
 use super::habits::{Clock, Habits, NEVER};
 use super::rates::{Odds, Scales, Tally};
+use super::recall::{Pairs, Recalled};
 use super::replay::{Event, Rows, Update};
 use super::thinning::{LANES, thinned};
 use super::tuning::*;
-use super::{Attack, Form, Pairs};
+use super::{Attack, Form};
 use crate::util::register::Register;
 use crate::{Result, Stop};
 
@@ -35,9 +36,9 @@ pub struct Memory {
     pub(super) nodes: Register<Habits>,
     /// When each pair was last used: from its lower hash, and from its higher.
     pub(super) pairs: Register<[i64; 2]>,
-    tally: Tally,
+    pub(super) tally: Tally,
     /// Steps of the last two windows, with the hashes of their ends.
-    carried: Vec<(Step, [u64; 2])>,
+    pub(super) carried: Vec<(Step, [u64; 2])>,
 }
 
 /// One window against the memory.
@@ -79,24 +80,27 @@ impl Memory {
         self.carried.iter().map(|(step, _)| step)
     }
 
-    /// `pairs` are those of `rows`. Attacks of these `forms` are sought at once.
-    pub fn look(&self, rows: Rows, pairs: Pairs, forms: &[Form], stop: &Stop) -> Result<Seen> {
-        let room = rows.hashes.len() + self.carried.len();
-        let mut hashes = Register::with_capacity(room);
-        (rows.hashes.iter()).for_each(|&hash| _ = hashes.enter(hash, ()));
-        let renumbered = |&(mut step, ends): &(Step, [u64; 2])| {
-            step.event.ends = ends.map(|hash| hashes.enter(hash, ()));
-            step
-        };
-        let mut steps = Vec::with_capacity(self.carried.len() + rows.table.ends.len());
-        steps.extend(self.carried.iter().map(renumbered));
+    /// `recalled` is for these `rows`. Attacks of these `forms` are sought at once.
+    pub fn look(
+        &self,
+        rows: Rows,
+        recalled: Recalled,
+        forms: &[Form],
+        stop: &Stop,
+    ) -> Result<Seen> {
+        let Recalled {
+            pairs,
+            rates,
+            hashes,
+            mut steps,
+        } = recalled;
         let keep = |&event: &Event| {
             let odds = Odds::default();
             steps.push(Step { event, odds });
             false
         };
         let update = self.replay(rows, &pairs, keep, stop)?;
-        let scales = Scales::new(&self.tally, &update.tally, self.clock);
+        let scales = Scales::new(rates, &update.tally, self.clock);
         let weigh = |steps: &mut [Step]| {
             (steps.iter_mut()).for_each(|step| step.odds = scales.odds(&step.event));
         };

@@ -20,7 +20,7 @@ mod tuning;
 pub use chains::Step;
 pub use habits::{Contact, NEVER};
 pub use memory::{Memory, Seen};
-pub use recall::Pairs;
+pub use recall::Recalled;
 pub use replay::{Event, Rows};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -97,7 +97,7 @@ fn ratio(counted: &ByContact, expected: &ByContact, prior: f32) -> ByContact {
 }
 
 /// Contacts for each node and window.
-struct Rates {
+pub struct Rates {
     overall: ByContact,
     factors: Vec<Vec<ByContact>>,
     /// For all nodes that have never been seen, together.
@@ -106,7 +106,7 @@ struct Rates {
 
 impl Rates {
     /// Each factor in turn mends what those before it got wrong.
-    fn fit(past: &Tally) -> Self {
+    pub fn fit(past: &Tally) -> Self {
         let per_window = |contacts: ByContact, windows: f32| {
             contacts.map(|count| (count + PRIOR_COARSE) / (windows + 1.0))
         };
@@ -186,8 +186,7 @@ pub struct Scales {
 }
 
 impl Scales {
-    pub fn new(past: &Tally, present: &Tally, clock: Clock) -> Self {
-        let rates = Rates::fit(past);
+    pub fn new(rates: Rates, present: &Tally, clock: Clock) -> Self {
         let (mut known, mut active) = (1.0, 1.0);
         let (mut counted, mut expected) = (ByContact::default(), [f32::MIN_POSITIVE; 2 * CONTACTS]);
         let (mut places, mut by_state) = (vec![u16::MAX; STATES], Vec::new());

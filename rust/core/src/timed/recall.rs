@@ -1,42 +1,68 @@
-//! Looks up the pairs of one window, each once, for all the tests that need them.
+//! What one window takes from the memory. Its pairs are looked up once, for all the tests.
 
-use super::Memory;
 use super::habits::NEVER;
+use super::rates::Rates;
 use super::replay::Rows;
+use super::{Memory, Step};
 use crate::graph::{Edge, pair_key};
 use crate::util::register::Register;
 
-/// The pairs of a window, in the order of their first rows.
+/// The pairs of a window, as its table numbers them.
 pub struct Pairs {
-    /// The number of each row's pair.
-    pub(super) of_row: Vec<u32>,
     pub(super) keys: Vec<u64>,
     /// Where the memory has each, if it does.
     pub(super) places: Vec<u32>,
     /// When each was last used before the window: from its lower hash, and from its higher.
     pub(super) uses: Vec<[i64; 2]>,
-    /// The ends of those that the memory lacks.
-    pub novel: Vec<Edge>,
+}
+
+pub struct Recalled {
+    pub(super) pairs: Pairs,
+    pub(super) rates: Rates,
+    /// Those of the window's nodes, and then of the nodes that only carried steps have.
+    pub(super) hashes: Register<()>,
+    /// The carried ones, with room for those of the window.
+    pub(super) steps: Vec<Step>,
 }
 
 impl Memory {
-    pub fn recall(&self, rows: Rows) -> Pairs {
-        let mut pairs = Register::with_capacity(rows.graph.edge_count());
-        let number = |&[u, v]: &Edge| {
-            let key = pair_key(rows.hashes[u as usize], rows.hashes[v as usize]);
-            pairs.enter(key, [u, v])
+    /// Also the ends of the pairs that the memory lacks.
+    pub fn recall(&self, rows: Rows) -> (Recalled, Vec<Edge>) {
+        let ((pairs, novel), ((hashes, steps), rates)) = rayon::join(
+            || self.pairs_of(rows),
+            || rayon::join(|| self.carried_into(rows), || Rates::fit(&self.tally)),
+        );
+        (
+            Recalled {
+                pairs,
+                rates,
+                hashes,
+                steps,
+            },
+            novel,
+        )
+    }
+
+    fn carried_into(&self, rows: Rows) -> (Register<()>, Vec<Step>) {
+        let mut hashes = Register::with_capacity(rows.hashes.len() + self.carried.len());
+        (rows.hashes.iter()).for_each(|&hash| _ = hashes.enter(hash, ()));
+        let renumbered = |&(mut step, ends): &(Step, [u64; 2])| {
+            step.event.ends = ends.map(|hash| hashes.enter(hash, ()));
+            step
         };
-        let of_row = rows.table.ends.iter().map(number).collect();
-        let keys: Vec<u64> = (0..pairs.len() as u32).map(|at| pairs.key(at)).collect();
+        let mut steps = Vec::with_capacity(self.carried.len() + rows.table.ends.len());
+        steps.extend(self.carried.iter().map(renumbered));
+        (hashes, steps)
+    }
+
+    fn pairs_of(&self, rows: Rows) -> (Pairs, Vec<Edge>) {
+        let ends = &rows.table.pairs().ends;
+        let key = |&[u, v]: &Edge| pair_key(rows.hashes[u as usize], rows.hashes[v as usize]);
+        let keys: Vec<u64> = ends.iter().map(key).collect();
         let (places, uses) = self.pairs.look_up(&keys, |uses| self.remembered(uses));
-        let novel = (0..).zip(&uses).filter(|pair| *pair.1 == [NEVER; 2]);
-        Pairs {
-            novel: novel.map(|(at, _)| pairs[at]).collect(),
-            of_row,
-            keys,
-            uses,
-            places,
-        }
+        let novel = ends.iter().zip(&uses).filter(|pair| *pair.1 == [NEVER; 2]);
+        let novel = novel.map(|pair| *pair.0).collect();
+        (Pairs { keys, uses, places }, novel)
     }
 
     /// Whether the pairs with these keys have been in contact.

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Memory;
 use super::exposure::Exposure;
 use super::habits::{Contact, Habits, NEVER, State};
 use super::rates::Tally;
-use super::{Memory, Pairs};
+use super::recall::Pairs;
 use crate::graph::{ABSENT, Edge, EdgeTable, Graph};
 use crate::util::prefetch::{prefetch, prefetch_whole};
 use crate::{Result, Stop};
@@ -88,7 +89,9 @@ impl Memory {
         let (mut tally, mut exposure) = (Tally::default(), self.absent(rows.start, &places));
         let (mut uses, mut firsts) = (pairs.uses.clone(), vec![[0; 2]; nodes.len()]);
         let timed_ends = rows.table.ends.iter().zip(&rows.table.times);
-        for (row, ((&[u, v], &time), &pair)) in (0..).zip(timed_ends.zip(&pairs.of_row)) {
+        for (row, ((&[u, v], &time), &pair)) in
+            (0..).zip(timed_ends.zip(&rows.table.pairs().of_row))
+        {
             stop.check()?;
             for &end in rows
                 .table

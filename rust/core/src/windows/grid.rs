@@ -213,7 +213,9 @@ impl Windows {
         let log = &self.log;
         let is_kept = |&end: &Node| self.numbers[end as usize] != ABSENT;
         let mut rows: Vec<usize> = self.rows(start..start + self.grid.length).collect();
-        rows.retain(|&row| log.ends[row].iter().all(is_kept));
+        if !self.ignored.is_empty() {
+            rows.retain(|&row| log.ends[row].iter().all(is_kept));
+        }
         let all = rows.len();
         // A node that only talks to itself is not in the window.
         rows.retain(|&row| log.ends[row][0] != log.ends[row][1]);
@@ -245,6 +247,9 @@ impl Windows {
         table.extend(&self.log, rows.iter().copied(), |end| {
             self.numbers[end as usize]
         });
+        // Every test needs these, and here they are made while the window before is being judged.
+        table.pairs();
+        self.names.hashes();
         Ok(Some(Window {
             start,
             is_tile: round_up(start, self.grid.length) == start,

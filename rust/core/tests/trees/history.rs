@@ -16,7 +16,7 @@ const HOSTS: Node = 600;
 fn compared(history: &History, graph: &Graph) -> Compared {
     let names = Names::numbered(graph.node_count());
     history
-        .compare(graph, &names.hashes(), &Stop::default())
+        .compare(graph, names.hashes(), &Stop::default())
         .unwrap()
 }
 
@@ -26,7 +26,7 @@ fn learn(history: &mut History, graph: &Graph) {
         compared(history, graph),
     );
     history
-        .learn(graph, &names.hashes(), &null, &Stop::default())
+        .learn(graph, names.hashes(), &null, &Stop::default())
         .unwrap();
 }
 
