@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -145,14 +145,16 @@ def _underneath(places: Places, count: int) -> Places:
 def _outward(places: Places, pairs: NDArray[np.intp], is_path: bool) -> Places:
     """The middle of the widest gap between a node's edges. Below a path stand the names."""
     angles: list[list[float]] = [[-0.5, -1.6, -2.6] * is_path for _ in places]
+    points = places.tolist()
     for one, other in pairs.tolist():
-        angles[one].append(cmath.phase(places[other] - places[one]))
-        angles[other].append(cmath.phase(places[one] - places[other]))
+        angles[one].append(cmath.phase(points[other] - points[one]))
+        angles[other].append(cmath.phase(points[one] - points[other]))
 
     def widest(taken_angles: list[float]) -> complex:
         taken_angles = sorted(taken_angles) or [-math.pi / 2]
-        gaps = np.diff(taken_angles, append=taken_angles[0] + 2 * math.pi)
-        return cmath.rect(1, taken_angles[gaps.argmax()] + gaps.max() / 2)
+        gaps = pairwise([*taken_angles, taken_angles[0] + 2 * math.pi])
+        start, end = max(gaps, key=lambda gap: gap[1] - gap[0])
+        return cmath.rect(1, start + (end - start) / 2)
 
     return np.array(list(map(widest, angles)))
 

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::ranks::Ranks;
 use super::{ABSENT, Edge, Graph, Node};
 use crate::{Result, Stop};
 
@@ -96,35 +97,33 @@ impl Graph {
 
     /// The graph among `nodes`, which must ascend. Its node `i` is `nodes[i]` here.
     pub fn induced(&self, nodes: &[Node]) -> Self {
-        let mut numbers = vec![ABSENT; self.node_count()];
-        for (number, &node) in (0..).zip(nodes) {
-            numbers[node as usize] = number;
-        }
-        self.rows_renumbered(nodes.iter().copied(), nodes.len(), &numbers)
+        let ranks = Ranks::of(&[nodes], ABSENT);
+        self.rows_renumbered(nodes.iter().copied().zip(0..), nodes.len(), |node| {
+            ranks.get(node)
+        })
     }
 
     /// Gives node `i` the number `numbers[i]` among `nodes`, or drops it if that is [`ABSENT`].
     /// The numbers must ascend, which keeps the rows sorted.
     pub fn renumbered(&self, nodes: usize, numbers: &[Node]) -> Self {
-        let kept = self
-            .nodes()
-            .filter(|&node| numbers[node as usize] != ABSENT);
-        self.rows_renumbered(kept, nodes, numbers)
+        let number = |node: Node| Some(numbers[node as usize]).filter(|&number| number != ABSENT);
+        let kept = self.nodes().filter_map(|node| Some((node, number(node)?)));
+        self.rows_renumbered(kept, nodes, number)
     }
 
+    /// The nodes that are `kept` come with their new numbers.
     fn rows_renumbered(
         &self,
-        kept: impl Iterator<Item = Node>,
+        kept: impl Iterator<Item = (Node, Node)>,
         nodes: usize,
-        numbers: &[Node],
+        number: impl Fn(Node) -> Option<Node>,
     ) -> Self {
         let mut degrees = vec![0; nodes + 1];
         let mut targets = Vec::with_capacity(self.targets.len());
-        for node in kept {
+        for (node, own) in kept {
             let before = targets.len();
-            let row = self.neighbors(node).iter().map(|&v| numbers[v as usize]);
-            targets.extend(row.filter(|&v| v != ABSENT));
-            degrees[numbers[node as usize] as usize + 1] = (targets.len() - before) as u32;
+            targets.extend(self.neighbors(node).iter().filter_map(|&v| number(v)));
+            degrees[own as usize + 1] = (targets.len() - before) as u32;
         }
         Self::from_degrees(degrees, targets)
     }

@@ -87,12 +87,8 @@ impl Components {
 
     /// For each node, the size of the component that it is the root of, or 0.
     pub fn sizes(&self) -> impl Iterator<Item = usize> {
-        self.links.iter().map(|&link| size_of_root(link))
+        self.links.iter().map(|&link| (-link).max(0) as usize)
     }
-}
-
-fn size_of_root(link: i32) -> usize {
-    (-link).max(0) as usize
 }
 
 /// A few of a graph's nodes, among which are all components of more than `others` nodes.
@@ -115,9 +111,7 @@ impl Graph {
         if self.largest.get().is_none() {
             // A thread that waits for parallel work may come here again, so none runs under the lock.
             let (components, mut held) = (self.components(), 0);
-            let counts = histogram(self.node_count(), |node| {
-                size_of_root(components.links[node])
-            });
+            let counts = histogram(components.sizes());
             let is_too_many = |&size: &usize| {
                 held += size * counts[size];
                 held > self.node_count() / LARGEST_ONE_IN
@@ -132,29 +126,16 @@ impl Graph {
 
 /// How many nodes have each degree.
 pub fn degree_counts(graph: &Graph) -> Vec<usize> {
-    histogram(graph.node_count(), |node| graph.degree(node as Node))
+    histogram(graph.nodes().map(|node| graph.degree(node)))
 }
 
-/// How often each number is the `value` at one of so many places.
-pub fn histogram(places: usize, value: impl Fn(usize) -> usize + Sync) -> Vec<usize> {
-    const PLACES_IN_TASK: usize = 1 << 17;
-    let count = |start: usize| {
-        let mut counts = vec![0];
-        for value in (start..places.min(start + PLACES_IN_TASK)).map(&value) {
-            if value >= counts.len() {
-                counts.resize(value + 1, 0);
-            }
-            counts[value] += 1;
+pub fn histogram(values: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut counts = vec![0];
+    for value in values {
+        if value >= counts.len() {
+            counts.resize(value + 1, 0);
         }
-        counts
-    };
-    let add = |a: Vec<usize>, b: Vec<usize>| {
-        let (mut long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
-        long.iter_mut()
-            .zip(short)
-            .for_each(|(sum, count)| *sum += count);
-        long
-    };
-    let starts = (0..places).into_par_iter().step_by(PLACES_IN_TASK);
-    starts.map(count).reduce(|| vec![0], add)
+        counts[value] += 1;
+    }
+    counts
 }

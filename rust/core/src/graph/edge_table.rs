@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{ABSENT, BATCH_EDGES, Edge, Graph, Node};
+use crate::util::register::Register;
 use crate::{Result, Stop};
 
 /// One row for each row of the input. A column that was not asked for is empty.
@@ -93,15 +94,10 @@ impl EdgeTable {
     /// Computed on first use.
     pub fn pairs(&self) -> &TablePairs {
         self.pairs.get_or_init(|| {
-            let mut numbers = HashMap::with_capacity(self.ends.len());
-            let mut ends = Vec::with_capacity(self.ends.len());
-            let number = |edge: &Edge| {
-                *numbers.entry(unordered(edge)).or_insert_with(|| {
-                    ends.push(*edge);
-                    ends.len() as u32 - 1
-                })
-            };
+            let mut pairs = Register::with_capacity(self.ends.len());
+            let number = |edge: &Edge| pairs.enter(unordered(edge), *edge);
             let of_row = self.ends.iter().map(number).collect();
+            let ends = (0..pairs.len() as u32).map(|at| pairs[at]).collect();
             TablePairs { ends, of_row }
         })
     }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::name_table::{Key, NameTable, Wanted};
 use super::names::{NUMBER_LIMIT, small_number, text_class};
+use super::ranks::Ranks;
 use super::{MAX_NODES, Name, Names};
 use crate::{Error, Result};
 
@@ -92,7 +93,7 @@ impl Interner {
     where
         B: AsRef<[u32]> + AsMut<[u32]> + Send + Sync,
     {
-        let numbers = Ranks::of(batches);
+        let numbers = Ranks::of(batches, NUMBER_LIMIT);
         let shards = (self.shards).map(|s| s.into_inner().unwrap_or_else(PoisonError::into_inner));
         let shards = shards.map(NameTable::into_names);
         let texts = sorted_texts(&shards);
@@ -153,55 +154,4 @@ fn sorted_texts(shards: &[(String, Vec<u32>)]) -> Vec<Text<'_>> {
     }
     texts.par_sort_unstable();
     texts
-}
-
-/// The small integers in use: one bit each, and for each word the count before it.
-struct Ranks {
-    words: Vec<(u32, u32)>,
-    count: usize,
-}
-
-impl Ranks {
-    fn of<B: AsRef<[u32]> + Sync>(batches: &[B]) -> Self {
-        let mark = |mut bits: Vec<u32>, ids: &B| {
-            for &id in ids.as_ref().iter().filter(|&&id| id < NUMBER_LIMIT) {
-                let word = id as usize / 32;
-                if word >= bits.len() {
-                    bits.resize(word + 1, 0);
-                }
-                bits[word] |= 1 << (id % 32);
-            }
-            bits
-        };
-        let share = batches.len().div_ceil(rayon::current_num_threads()).max(1);
-        let marked = batches
-            .par_chunks(share)
-            .map(|part| part.iter().fold(Vec::new(), mark));
-        let bits = marked.reduce(Vec::new, |mut bits, other| {
-            bits.resize(bits.len().max(other.len()), 0);
-            bits.iter_mut().zip(other).for_each(|(a, b)| *a |= b);
-            bits
-        });
-        let mut count = 0;
-        let counted = |word: u32| {
-            count += word.count_ones();
-            (word, count - word.count_ones())
-        };
-        let words = bits.into_iter().map(counted).collect();
-        let count = count as usize;
-        Self { words, count }
-    }
-
-    #[inline]
-    fn rank(&self, number: u32) -> u32 {
-        let (word, before) = self.words[number as usize / 32];
-        before + (word & ((1 << (number % 32)) - 1)).count_ones()
-    }
-
-    fn iter(&self) -> impl Iterator<Item = u32> {
-        let used = self.words.iter().zip(0..).filter(|(word, _)| word.0 != 0);
-        used.flat_map(|(&(word, _), i)| {
-            (0..32).filter_map(move |bit| (word >> bit & 1 == 1).then_some(32 * i + bit))
-        })
-    }
 }

@@ -7,6 +7,7 @@ mod intern;
 mod name_table;
 mod named;
 mod names;
+mod ranks;
 mod write;
 
 use std::ops::Range;

@@ -40,7 +40,7 @@ impl Profile {
         Self {
             small_components,
             largest_components,
-            degrees_in_largest: histogram(inside.len(), |at| graph.degree(inside[at])),
+            degrees_in_largest: histogram(inside.iter().map(|&node| graph.degree(node))),
             degree_products,
             short_cycles,
             sampled_share: 1.0 / stride as f64,

@@ -52,6 +52,14 @@ impl Exposure {
         }
     }
 
+    pub fn plus(mut self, other: &Self) -> Self {
+        for (ends, more) in self.ends.iter_mut().zip(&other.ends) {
+            ends.spans += more.spans;
+            ends.runs = [0, 1].map(|role| ends.runs[role] + more.runs[role]);
+        }
+        self
+    }
+
     /// The windows spent in each state.
     pub fn windows(mut self) -> impl Iterator<Item = f64> {
         // A run that ends above a limit has reached it in the class below, and begun anew there.

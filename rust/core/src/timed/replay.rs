@@ -86,7 +86,7 @@ impl Memory {
             _ => Habits::default(),
         };
         let (places, mut nodes) = self.nodes.look_up(rows.hashes, habits);
-        let (mut tally, mut exposure) = (Tally::default(), self.absent(rows.start, &places));
+        let (mut tally, mut exposure) = (Tally::default(), Exposure::new(self.clock));
         let (mut uses, mut firsts) = (pairs.uses.clone(), vec![[0; 2]; nodes.len()]);
         let timed_ends = rows.table.ends.iter().zip(&rows.table.times);
         for (row, ((&[u, v], &time), &pair)) in
@@ -144,11 +144,14 @@ impl Memory {
                 }
             }
         }
-        for node in &nodes {
-            let from = node.last_seen().max(rows.start);
-            exposure.add(node, from, rows.start + clock.window, 1);
-        }
-        tally.expose(exposure);
+        let until_the_end = || {
+            for node in &nodes {
+                let from = node.last_seen().max(rows.start);
+                exposure.add(node, from, rows.start + clock.window, 1);
+            }
+        };
+        let ((), absent) = rayon::join(until_the_end, || self.absent(rows.start, &places));
+        tally.expose(exposure.plus(&absent));
         Ok(Update {
             nodes,
             places,
