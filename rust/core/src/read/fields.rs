@@ -3,9 +3,11 @@
 //! CSV libraries cannot split at runs of blanks, which is how most edge lists are written.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 use serde::Deserialize;
+use wide::u8x16;
 
 use crate::graph::ISOLATED_LINE;
 
@@ -50,6 +52,8 @@ pub(super) struct Splitter<'a> {
     delimiter: Option<u8>,
     /// An offset, and the lines before it.
     counted: (usize, usize),
+    /// The last row that is known to hold one end of a line, which is its last byte.
+    one_line: Range<usize>,
     line_end: u8,
     pub at: usize,
     pub fields: Vec<Cow<'a, [u8]>>,
@@ -110,6 +114,7 @@ impl<'a> Splitter<'a> {
             dialect,
             delimiter: dialect.delimiter.map(|delimiter| delimiter as u8),
             counted: (0, 0),
+            one_line: 0..0,
             line_end: line_end(text),
             at: 0,
             fields: Vec::new(),
@@ -123,8 +128,11 @@ impl<'a> Splitter<'a> {
     /// The number of lines before an offset, which must not lie before the last one asked for.
     #[inline]
     pub fn lines_before(&mut self, at: usize) -> usize {
-        // One search for each line is quicker than a count over its few bytes.
         let (from, lines) = &mut self.counted;
+        if *from < at && self.one_line == (*from..at) {
+            (*from, *lines) = (at, *lines + 1);
+        }
+        // One search for each line is quicker than a count over its few bytes.
         while *from < at
             && let Some(end) = memchr(self.line_end, &self.text[*from..])
             && *from + end < at
@@ -166,6 +174,43 @@ impl<'a> Splitter<'a> {
             self.skip_padding();
             kind = Line::Isolated;
         }
+        if matches!(kind, Line::Fields) && self.plain_fields().is_some() {
+            return Ok(kind);
+        }
+        self.fields.clear();
+        self.any_fields().map(|()| kind)
+    }
+
+    /// Splits the rest of a line with a delimiter and no quote, 64 bytes at a time. That is the
+    /// usual row of a log, and takes half as long as by `any_fields`.
+    #[inline]
+    fn plain_fields(&mut self) -> Option<()> {
+        let (text, delimiter, mut start) = (self.text, self.delimiter?, self.at);
+        for offset in (self.at..).step_by(64) {
+            let mut stops = places_of(
+                [delimiter, b'\n', b'\r', b'"'],
+                text[offset..].first_chunk()?,
+            );
+            while stops != 0 {
+                let end = offset + stops.trailing_zeros() as usize;
+                (text[end] != b'"').then_some(())?;
+                self.fields.push(Cow::Borrowed(trim(&text[start..end])));
+                if text[end] != delimiter {
+                    let first = std::mem::replace(&mut self.at, end);
+                    self.ends_line();
+                    if text[self.at - 1] == self.line_end {
+                        self.one_line = first..self.at;
+                    }
+                    return Some(());
+                }
+                (start, stops) = (end + 1, stops & (stops - 1));
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn any_fields(&mut self) -> Result<(), OpenQuote> {
         while !self.ends_line() {
             let field = self.field()?;
             self.fields.push(field);
@@ -178,7 +223,7 @@ impl<'a> Splitter<'a> {
                 }
             }
         }
-        Ok(kind)
+        Ok(())
     }
 
     /// Moves past the rest of the line, and returns it unsplit.
@@ -301,6 +346,16 @@ impl<'a> Splitter<'a> {
     }
 }
 
+/// A bit for each of the `bytes`, which is set if it is one of the `marks`.
+#[inline]
+fn places_of(marks: [u8; 4], bytes: &[u8; 64]) -> u64 {
+    let in_part = |&part: &[u8; 16]| {
+        let is = |mark| u8x16::new(part).simd_eq(u8x16::splat(mark));
+        u64::from((is(marks[0]) | is(marks[1]) | is(marks[2]) | is(marks[3])).to_bitmask())
+    };
+    (bytes.as_chunks().0.iter().rev()).fold(0, |places, part| places << 16 | in_part(part))
+}
+
 #[inline]
 fn trim(mut field: &[u8]) -> &[u8] {
     loop {
@@ -309,5 +364,49 @@ fn trim(mut field: &[u8]) -> &[u8] {
             [rest @ .., a, b] | [a, b, rest @ ..] if [*a, *b] == NO_BREAK_SPACE => rest,
             _ => return field,
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::util::random::mix;
+
+    #[test]
+    fn a_plain_row_has_the_fields_and_the_line_that_any_row_would() {
+        let pieces = [
+            "a",
+            "host-123456789",
+            ",",
+            ",",
+            "\t",
+            " ",
+            "\u{a0}",
+            "\n",
+            "\r\n",
+            "\r",
+            "\"",
+        ];
+        let mut plain_rows = 0;
+        for (seed, delimiter) in (0..900).zip([',', '\t', ' '].into_iter().cycle()) {
+            let kinds = pieces.len() as u64 - seed % 4;
+            let piece = |at| pieces[(mix(999 * seed + at) % kinds) as usize];
+            let text: String = (0..300).map(piece).collect();
+            let dialect = Dialect {
+                delimiter: Some(delimiter),
+                ..Dialect::default()
+            };
+            let [mut quick, mut slow] = [(); 2].map(|()| Splitter::new(text.as_bytes(), &dialect));
+            while !slow.is_done() {
+                slow.fields.clear();
+                slow.skip_padding();
+                assert_eq!(quick.line().is_ok(), slow.any_fields().is_ok());
+                assert!(quick.fields == slow.fields || (quick.is_blank() && slow.is_blank()));
+                assert_eq!(quick.at, slow.at);
+                assert_eq!(quick.lines_before(quick.at), slow.lines_before(slow.at));
+                plain_rows += usize::from(quick.one_line.end == quick.at);
+            }
+        }
+        assert!(plain_rows > 10_000);
     }
 }

@@ -86,16 +86,20 @@ impl RowReader<'_> {
     #[inline]
     fn row(&mut self, sink: &mut impl Sink) -> Result<(), String> {
         let (start, layout) = (self.splitter.at, &*self.block.layout);
+        let line = match layout.columns.time.is_empty() {
+            true => 0,
+            false => self.line(start),
+        };
         if layout.is_json {
             match self.splitter.raw_line().trim_ascii() {
                 [] => return Ok(()),
                 line => self.splitter.fields = json::fields(line, &layout.header)?,
             }
-            return self.emit(start, sink);
+            return self.emit(start, line, sink);
         }
         match self.splitter.line().map_err(|_| OPEN_QUOTE)? {
             Line::Fields if self.splitter.is_blank() => {}
-            Line::Fields => self.emit(start, sink)?,
+            Line::Fields => self.emit(start, line, sink)?,
             Line::Comment(comment) => {
                 self.count_comment(comment);
                 self.tally.record_like_comments += usize::from(is_record_like(comment, layout));
@@ -110,13 +114,9 @@ impl RowReader<'_> {
 
     /// Passes on the records of the row that was just split.
     #[inline]
-    fn emit(&mut self, start: usize, sink: &mut impl Sink) -> Result<(), String> {
+    fn emit(&mut self, start: usize, line: usize, sink: &mut impl Sink) -> Result<(), String> {
         let layout = &*self.block.layout;
         let columns = &layout.columns;
-        let line = match columns.time.is_empty() {
-            true => 0,
-            false => self.line(start),
-        };
         let fields = &self.splitter.fields[..];
         let get = |column| field(fields, column, self.is_text);
         let is = |column: usize, text: &String| {
