@@ -80,7 +80,7 @@ class ResumedScan:
                         saved = scanner.state.saved()
                 open_tiles += [graph] * cut.is_tile
                 self._has_changed |= cut.is_new
-                window = scanner.window(cut, graph, logs.cut_ahead)
+                window = scanner.window(cut, graph)
                 ids = {finding.id for finding in window.findings if not finding.seen_before}
                 told |= ids if saved else set()
                 if cut.is_step and cut.is_new:

@@ -158,7 +158,7 @@ def _windows(
 ) -> Iterator[Window]:
     scanner = Scanner(state, logs.places, accepted)
     for cut, graph in logs.cuts(tell):
-        window = scanner.window(cut, graph, logs.cut_ahead)
+        window = scanner.window(cut, graph)
         if cut.is_step:
             yield window
     for note in scanner.unmet_notes(accepted):

@@ -28,6 +28,23 @@ struct Windows {
 
 type Batch = VecDeque<windows::Window>;
 
+impl Windows {
+    fn next_of_log(&mut self, py: Python<'_>) -> PyResult<Option<windows::Window>> {
+        let start = |mut windows: windows::Windows| {
+            Started::new(move |stop| windows.next_batch(stop).map(|batch| (windows, batch)))
+        };
+        if self.batch.is_empty() {
+            let ahead = match &mut self.ahead {
+                Some(ahead) => ahead,
+                none => none.insert(start(self.windows.clone())?),
+            };
+            let (windows, batch) = ahead.wait(py)?;
+            (*ahead, self.batch) = (start(windows)?, batch);
+        }
+        Ok(self.batch.pop_front())
+    }
+}
+
 #[pymethods]
 impl Windows {
     #[new]
@@ -127,22 +144,6 @@ impl Windows {
         )?)
     }
 
-    /// Has the next window of a whole log at hand, and sets a thread to cutting further ones.
-    fn cut_ahead(&mut self, py: Python<'_>) -> PyResult<()> {
-        let start = |mut windows: windows::Windows| {
-            Started::new(move |stop| windows.next_batch(stop).map(|batch| (windows, batch)))
-        };
-        if self.batch.is_empty() && locked(&self.stream).is_none() {
-            let ahead = match &mut self.ahead {
-                Some(ahead) => ahead,
-                none => none.insert(start(self.windows.clone())?),
-            };
-            let (windows, batch) = ahead.wait(py)?;
-            (*ahead, self.batch) = (start(windows)?, batch);
-        }
-        Ok(())
-    }
-
     /// The next window, or `None` if none closes for now.
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<Window>> {
         let window = match self
@@ -151,10 +152,7 @@ impl Windows {
             .unwrap_or_else(PoisonError::into_inner)
         {
             Some(stream) => run(py, |stop| stream.next(&mut self.windows, stop))?,
-            None => {
-                self.cut_ahead(py)?;
-                self.batch.pop_front()
-            }
+            None => self.next_of_log(py)?,
         };
         Ok(window.map(|window| {
             (

@@ -157,10 +157,6 @@ class Logs:
 
         return Lazy(place, len(rows))
 
-    def cut_ahead(self) -> None:
-        """Give the other threads windows to cut, for a while in which they have no other work."""
-        self.windows.cut_ahead()
-
     def unended(self, rows: Sequence[LogRow]) -> dict[int, str]:
         """By their places among `rows`, the texts of those that may be half written."""
         last = {row.file: at for at, row in sorted(enumerate(rows), key=lambda pair: pair[1].line)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -52,14 +52,10 @@ class Scanner:
         self.unlearned = None
         return end
 
-    def window(self, cut: Cut, graph: Graph, meanwhile: Callable[[], None] | None = None) -> Window:
-        """`meanwhile` starts work for the other threads, once the searches leave them idle."""
+    def window(self, cut: Cut, graph: Graph) -> Window:
         self.learn_before(cut.start)
         state, request = self.state, self.state.request
         judged = whole = Sight(state, cut.start, Rows(graph, self._locate), self._judge.tests)
-        if meanwhile and state.is_warm:
-            _ = whole.core
-            meanwhile()
         earlier = counted(min(state.past.windows, request.history), "earlier window")
         choice = Choice(HistoryNull.name, earlier)
         while True:
