@@ -231,6 +231,23 @@ def test_a_tree_of_any_shape_is_found_with_honest_probabilities(seed):
     assert np.mean(sure) > 0.85
 
 
+@pytest.mark.parametrize("peers", [3, 4])
+def test_an_overlay_is_found_although_its_edges_are_each_others_detours(peers):
+    host = drawn(ig.Graph.GRG, 3000, 0.03)
+    bots = np.random.default_rng(peers).choice(3000, 60, replace=False)
+    overlay = bots[drawn(ig.Graph.K_Regular, 60, peers).edge_array()]
+    graph = tf.Graph(
+        np.vstack([np.array(host.names(range(host.nodes)), int)[host.edge_array()], overlay])
+    )
+    report = tf.detect(graph)
+    (finding,), test = report.findings, report.tests[report.strongest]
+    assert (finding.shape, "overlay" in test.note) == ("connected", True)
+    assert_is_in(test, graph)
+    assert all("overlay" in hop.reasons[-1] for hop in finding.hops)
+    assert tf.overlap(finding.nodes, list(map(str, bots))) > 0.9
+    assert tf.overlap(report.located, list(map(str, bots))) > 0.8
+
+
 @pytest.mark.parametrize("degree", [1.1, 1.3])
 def test_the_few_cycles_of_a_sparse_network_are_no_plant(degree):
     assert tf.detect(tf.sample_planted(20_000, degree).graph, null="fitted").detected is False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -29,6 +30,9 @@ class WithOneWay:
     def __init__(self, graph: Graph, settings: Settings, make: NullMaker) -> None:
         self._undirected, self._one_way = make(graph, settings), _FittedOneWay(graph, settings)
         self._led_one_way: set[Shape] = set()
+
+    def search(self, shapes: Sequence[Shape]) -> None:
+        self._one_way.search(shapes)
 
     def test(self, shape: Shape) -> Evidence:
         best, one_way = self._undirected.test(shape), self._one_way.test(shape)

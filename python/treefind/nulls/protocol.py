@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from treefind import _core
 from treefind.model.graph import Graph
@@ -110,6 +110,8 @@ class Null(Protocol):
     ----------
     meaning : str, optional
         A phrase that tells the reader of a report what the graph was compared with.
+    compares_hubs : bool, optional
+        Whether a star is held against the other hubs, so that no tree can hide one.
 
     Examples
     --------
@@ -125,6 +127,13 @@ class Null(Protocol):
     def locate(self, shape: Shape, evidence: Evidence) -> Location:
         """Suppose that `shape` is planted. `evidence` is from `test`, and may hold no finding."""
         ...
+
+
+@runtime_checkable
+class SharesWork(Protocol):
+    """A null that is told all the shapes before it tests any."""
+
+    def search(self, shapes: Sequence[Shape]) -> object: ...
 
 
 NullMaker: TypeAlias = Callable[[Graph, Settings], Null]

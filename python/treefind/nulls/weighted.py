@@ -94,6 +94,7 @@ class WeightedNull(ABC):
         if scored.ln_ratio > 0 or ln_p < _LN_NOTABLE:
             note = f"ln likelihood ratio {scored.ln_ratio:.1f}"
             note += ", on well-connected nodes" if scored.by_degree else ""
+            note += ", in an overlay with cycles" if scored.spans_overlay else ""
             note += ", one way" if self._finders[shape].is_one_way else ""
         explain = partial(self._finders[shape].explain, scored)
         strength = scored.ln_ratio + self._companions(scored)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from treefind import _core
 from treefind.model.shapes import Shape
-from treefind.nulls.fitted.null import FittedNull
 from treefind.nulls.protocol import Evidence, NullMaker
 from treefind.results.trees import Finding, Hop
 from treefind.results.verdicts import ShapeTest
@@ -77,9 +76,8 @@ def discoveries(trial: Trial, make_null: NullMaker | None) -> Iterator[Discovery
         if (copy := found.evidence.found) is None:
             return
         taken.update(telling_nodes(found))
-        # The fitted null holds a star against the other hubs, so only a star can hide it. One that
-        # shows once a tree is out is a server whose peers have lost edges to that tree.
-        if isinstance(trial.null, FittedNull):
+        # A star that shows once a tree is out is then a server whose peers have lost edges to it.
+        if getattr(trial.null, "compares_hubs", False):
             may_hold_star &= any(test.shape == "star" and test.detected for test in trial.tests)
         if make_null is not None:
             rest = trial.graph.with_edges(

@@ -10,8 +10,7 @@ from functools import cached_property
 from treefind.model.graph import Graph
 from treefind.model.requests import TreeRequest
 from treefind.model.shapes import CONNECTED, Shape
-from treefind.nulls.protocol import Evidence, Null
-from treefind.nulls.weighted import WeightedNull
+from treefind.nulls.protocol import Evidence, Null, SharesWork
 from treefind.results.trees import named_copy
 from treefind.results.verdicts import ShapeTest, Status, p_value_of
 from treefind.runtime.progress import as_steps
@@ -26,7 +25,7 @@ class Trial:
     @cached_property
     def evidence(self) -> list[Evidence]:
         shapes = self.request.shapes
-        if isinstance(self.null, WeightedNull):
+        if isinstance(self.null, SharesWork):
             self.null.search(shapes)
         evidence = list(map(self.null.test, as_steps("Testing shapes", shapes)))
         if any(shape.kind == CONNECTED.kind for shape in shapes):

@@ -47,6 +47,11 @@ impl ScoredEmbedding {
     }
 
     #[getter]
+    fn spans_overlay(&self) -> bool {
+        self.scored.opened.is_some()
+    }
+
+    #[getter]
     fn by_degree(&self) -> bool {
         self.scored.placement == Placement::Degree
     }

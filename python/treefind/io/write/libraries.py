@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -51,6 +52,7 @@ class Marked:
             columns[attribute] = [by_node.get(name, default) for name in names]
         return Marked(graph, columns, {"planted": planted})
 
+    @cached_property
     def pairs(self) -> Any:
         import numpy as np
 
@@ -75,7 +77,7 @@ class Marked:
         def keys(pairs: Any) -> Any:
             return np.sort(pairs.reshape(-1, 2), axis=1) @ np.array([graph.nodes, 1])
 
-        every = keys(self.pairs())
+        every = keys(self.pairs)
         return {name: np.isin(every, keys(pairs)).tolist() for name, pairs in marked.items()}
 
     def to_igraph(self) -> Any:
@@ -83,7 +85,7 @@ class Marked:
 
         return igraph.Graph(
             n=self.graph.nodes,
-            edges=zip(*self.pairs().T.tolist(), strict=True),
+            edges=zip(*self.pairs.T.tolist(), strict=True),
             directed=self.directed,
             vertex_attrs={"name": self.graph.names(), **self.node_values},
             edge_attrs=self.edge_values(),
@@ -99,7 +101,7 @@ class Marked:
     def records(self) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
         """The nodes and the edges as dicts, as in node-link JSON."""
         nodes = {"id": self.graph.names(), **self.node_values}
-        edges = {**_ends(self.graph, self.pairs()), **self.edge_values()}
+        edges = {**_ends(self.graph, self.pairs), **self.edge_values()}
         return _rows(nodes), _rows(edges)
 
 

@@ -11,6 +11,7 @@ from treefind.nulls.weighted import WeightedNull, is_star
 class FittedNull(WeightedNull):
     name = "fitted"
     meaning = "a model fitted to this network, so that its hubs and habits count as normal"
+    compares_hubs = True
     instead = "add `null='er'`"
 
     def _fit(self) -> _core.WeightedSearch:

@@ -8,7 +8,7 @@ mod target;
 mod weights;
 
 pub use embedding::Embedding;
-pub use null::{LARGE_PLANT, MAX_TREE_DEGREE, Null, Prior, ScoredEmbedding};
+pub use null::{Fitter, LARGE_PLANT, MAX_TREE_DEGREE, Null, Opened, Prior, ScoredEmbedding};
 pub use pattern::{Pattern, Slot};
 pub use placement::Placement;
 pub use target::Target;

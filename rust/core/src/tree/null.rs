@@ -1,6 +1,7 @@
 //! What the searches by weight ask of a null whose rates come from data.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Embedding, Placement, Term, Weights};
 use crate::graph::{Graph, Node};
@@ -18,16 +19,13 @@ pub struct Prior {
     pub size: f64,
     /// If the weights are cautious, what each node of a large copy gets back in its log ratio.
     pub credit: Option<f64>,
-    /// A plant hides itself in the null's counts, so a search for a path has to guess how many of
-    /// the nodes of each sort are planted. It runs once for each of these.
-    pub guesses: &'static [f64],
 }
 
-/// The guess that all the nodes of each sort are planted.
+/// A plant hides itself in the null's counts, so a search begins as if all nodes of each sort were planted.
 pub const LARGE_PLANT: f64 = 1e12;
 
 /// The best copy of a target, and the evidence for it.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct ScoredEmbedding {
     /// A lower bound on the log likelihood ratio, mixed over the sizes and placements tried.
     pub ln_ratio: f64,
@@ -37,7 +35,18 @@ pub struct ScoredEmbedding {
     pub placement: Placement,
     /// For a star: the chance that each neighbour of the centre is a leaf, if that centre is planted.
     pub leaves: Option<Vec<(Node, f64)>>,
+    /// For a tree that spans an overlay: where it was scored.
+    pub opened: Option<Arc<Opened>>,
 }
+
+/// A graph without the edges that close the cycles of an overlay, and the null for what is left.
+pub struct Opened {
+    pub graph: Graph,
+    pub null: Box<dyn Null>,
+}
+
+/// Fits a null to a graph, with a seed.
+pub type Fitter = fn(&Graph, u64, &Stop) -> Result<Box<dyn Null>>;
 
 impl ScoredEmbedding {
     /// How well the copy and its companions explain the graph.
@@ -52,6 +61,7 @@ impl ScoredEmbedding {
             copy,
             placement: Placement::Uniform,
             leaves: Some(leaves),
+            opened: None,
         }
     }
 }
@@ -63,6 +73,11 @@ pub trait Null: Send + Sync {
     /// Whether a copy's edges must lead away from its root.
     fn is_one_way(&self) -> bool {
         false
+    }
+
+    /// How to fit this null to another graph, if a plant's own cycles can hide it from this one.
+    fn fitter(&self) -> Option<Fitter> {
+        None
     }
 
     /// Weights that come close to `rescore`, for nodes at which any of `tree_degrees` edges meet.

@@ -55,10 +55,6 @@ struct SubsetCount {
 /// The counts for subsets of one size.
 pub struct Dependence {
     tree_degree: usize,
-    /// The most that the refit may give a node that is cut off.
-    cut_off_gain: f64,
-    /// Whether many nodes are on islands.
-    is_scattered: bool,
     cells: Vec<SubsetCount>,
 }
 
@@ -70,6 +66,14 @@ fn leftover_bin(odd: u32) -> usize {
     log_bin(odd as usize, EXACT_LEFTOVERS, LEFTOVER_GROWTH).min(CUT_OFF - 1)
 }
 
+/// The most that a node in this cell may gain from the refit.
+fn most_gain(index: usize) -> f64 {
+    match index % LEFTOVERS {
+        CUT_OFF => CUT_OFF_GAIN,
+        leftover => MOST_GAIN * GAIN_FADING.powi(leftover.saturating_sub(1) as i32),
+    }
+}
+
 fn degree_of(group: &Group) -> usize {
     NodeClass::from_index(group.class.into()).degree
 }
@@ -78,11 +82,7 @@ impl Dependence {
     /// `groups` are sorted by class.
     pub fn new(groups: &[Group], tree_degree: usize) -> Self {
         let degrees = groups.last().map_or(0, |last| degree_of(last) + 1);
-        let total = |count: fn(&Group) -> f64| groups.iter().map(count).sum::<f64>();
-        let on_islands = total(|group| group.on_islands) / total(|group| group.nodes);
         let mut this = Self {
-            is_scattered: on_islands > SCATTERED,
-            cut_off_gain: CUT_OFF_GAIN.min(-on_islands.ln()),
             tree_degree,
             cells: vec![SubsetCount::default(); degrees * tree_degree * GRADES * 2 * LEFTOVERS],
         };
@@ -137,17 +137,6 @@ impl Dependence {
         self.index(degree_of(group), chosen, leftover)
     }
 
-    /// The most that a node in this cell may gain from the refit.
-    fn most_gain(&self, index: usize, inner: usize) -> f64 {
-        let grades = index / LEFTOVERS / 2 % (self.tree_degree * GRADES);
-        let is_plain = (grades as f64) < REFITTED_GRADE * self.tree_degree as f64;
-        match index % LEFTOVERS {
-            _ if is_plain && self.is_scattered && inner > LONG_COPY => 0.0,
-            CUT_OFF => self.cut_off_gain,
-            leftover => MOST_GAIN * GAIN_FADING.powi(leftover.saturating_sub(1) as i32),
-        }
-    }
-
     /// The log excesses, once a copy with these members is partly taken out of the counts.
     ///
     /// Each cell is taken to hold `unseen` more of the copy's subsets, which a search has yet to find.
@@ -178,7 +167,7 @@ impl Dependence {
             let in_full = (seen / expected).ln();
             let refitted = seen - (1.0 - KEPT_SHARE) * in_copy.min(seen);
             let gain = in_full - ((refitted + prior) / (expected + prior)).ln();
-            let most = self.most_gain(index, inner);
+            let most = most_gain(index);
             in_full - trust * gain.clamp(0.0, most)
         };
         Excess {
@@ -225,7 +214,6 @@ fn leftover_laws(
         plain[CUT_OFF] += unlisted;
         turning[CUT_OFF] += unlisted;
     }
-    let turned_share = TURNED_SHARE.max(odd_share_on_cycles(groups));
     for group in groups {
         let (degree, odd) = (
             group.tally.iter().sum::<u32>() as usize,
@@ -237,7 +225,7 @@ fn leftover_laws(
         let is_dead_end = f64::from(on_cycles(&group.tally) == 0);
         let cut_off = is_dead_end * group.on_islands;
         let linked = group.nodes - cut_off;
-        let turned = linked * (is_dead_end * turned_share).max(TURNED_SHARE / degree.max(1) as f64);
+        let turned = linked * TURNED_SHARE * is_dead_end.max(1.0 / degree.max(1) as f64);
         apart[leftover_bin(odd)] += group.nodes;
         plain[CUT_OFF] += cut_off;
         plain[leftover_bin(odd)] += linked;
@@ -259,15 +247,4 @@ fn leftover_laws(
         laws.map(|pair| pair.map(smoothed))
     };
     laws.into_iter().map(by_mix).collect()
-}
-
-fn odd_share_on_cycles(groups: &[Group]) -> f64 {
-    let on_cycles_from = |level: usize| -> f64 {
-        let halves = |group: &Group| group.tally[level + 1..].iter().step_by(2).sum::<u32>();
-        groups
-            .iter()
-            .map(|group| group.nodes * f64::from(halves(group)))
-            .sum()
-    };
-    on_cycles_from(2 * ODD_GRADE) / on_cycles_from(0).max(1.0)
 }

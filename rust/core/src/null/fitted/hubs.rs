@@ -132,10 +132,9 @@ pub fn taste(hubs: &[&Hub]) -> BySort {
     let (mut seen, mut expected) = ([PRIOR_TASTE; SORTS], [PRIOR_TASTE; SORTS]);
     for hub in hubs {
         let total: f64 = hub.counts.iter().sum();
-        let voice = LOUDEST_VOICE / total.max(LOUDEST_VOICE);
         for sort in 0..SORTS {
-            seen[sort] += voice * hub.counts[sort];
-            expected[sort] += voice * total * hub.strangers[sort];
+            seen[sort] += hub.counts[sort];
+            expected[sort] += total * hub.strangers[sort];
         }
     }
     std::array::from_fn(|sort| seen[sort] / expected[sort])
@@ -149,7 +148,7 @@ pub fn ln_natural(hub: &Hub, typical: &[&Hub], others: &[&Hub]) -> f64 {
         |hub: &Hub, concentration| hub.ln_chance_around(&hub.preferring(&common), concentration);
     let fits = CONCENTRATIONS.map(|concentration| {
         let fits = typical.iter().map(|hub| around(hub, concentration));
-        fits.sum::<f64>() / TEMPERING
+        fits.sum::<f64>()
     });
     let all_fits = ln_sum(fits);
     let like_all = CONCENTRATIONS

@@ -32,7 +32,7 @@ use self::tuning::*;
 use crate::graph::{Components, Edge, Graph, Node};
 use crate::null::credit::credit;
 use crate::tree::{
-    Embedding, LARGE_PLANT, MAX_TREE_DEGREE, Null, Placement, Prior, ScoredEmbedding, Term, Weights,
+    Embedding, Fitter, MAX_TREE_DEGREE, Null, Placement, Prior, ScoredEmbedding, Term, Weights,
 };
 use crate::{Result, Stop};
 
@@ -177,8 +177,11 @@ impl Null for Fitted {
             placements: &PLACEMENTS,
             size: MEDIAN_SIZE,
             credit: Some(self.credit),
-            guesses: &[LARGE_PLANT, SMALL_PLANT],
         }
+    }
+
+    fn fitter(&self) -> Option<Fitter> {
+        Some(|graph, seed, stop| Ok(Box::new(Self::new(graph, seed, stop)?)))
     }
 
     /// A node's factor is that of its oddest edges, which a heavy copy is likely to take.
@@ -295,7 +298,7 @@ impl Null for Fitted {
         copy: &Embedding,
         stop: &Stop,
     ) -> Result<f64> {
-        let bunching = scatter::bunching(graph, self, placement, copy, stop)?;
+        let bunching = scatter::bunching(graph, &self.pairs, placement, copy, stop)?;
         Ok(BUNCHING_POWER * (bunching - BUNCHING_BY_CHANCE).max(0.0))
     }
 

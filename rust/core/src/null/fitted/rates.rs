@@ -61,14 +61,8 @@ pub fn edge_weights(
     sorts.iter().for_each(|&sort| counts[sort as usize][0] += 1);
     let draws = &mut stream(seed, "linked pairs", 0);
     let random_classes = closeness.of_pairs(graph, &random, stop)?;
-    let joined = random_classes
-        .iter()
-        .filter(|&&class| class != BRIDGE)
-        .count();
-    let mainland = (joined as f64 / random.len().max(1) as f64).sqrt();
-    let linked_share = LINKED_SHARE * (mainland / MAINLAND).min(1.0);
     for (&pair, &class) in random.iter().zip(&random_classes) {
-        let is_linked = class == BRIDGE && draws.random_bool(linked_share);
+        let is_linked = class == BRIDGE && draws.random_bool(LINKED_SHARE);
         let class = if is_linked { FAR } else { class };
         counts[sort(pair, class) as usize][1] += 1;
     }

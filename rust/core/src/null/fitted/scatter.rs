@@ -3,13 +3,11 @@
 //! Rates that are right on average can be wrong in one region: the ordinary chains of a sparse
 //! network look planted beside a dense one. Such a copy stays in its region, and pays for it here.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, BinaryHeap, HashMap};
 
 use rayon::prelude::*;
 
-use super::Fitted;
 use super::closeness::{DETOUR, PairClass};
-use super::levels::odd_count;
 use super::tuning::*;
 use crate::graph::{Components, Edge, Graph, Node};
 use crate::null::log_bin;
@@ -21,68 +19,41 @@ const TRIANGLE_BINS: usize = (1.0 / TRIANGLE_WIDTH) as usize + 2;
 
 /// The log Bayes factor for the copy's nodes being bunched, in the graph without the copy's edges.
 ///
-/// It is the largest over three ways to cut that graph into regions: the size of a component,
-/// the density and share of triangles around a node, and its other odd edges. The inner nodes are
-/// also judged alone, and by their degrees: a natural tree branches at hubs, a planted one anywhere.
+/// It is the largest over two ways to cut that graph into regions: by the size of a component, and
+/// by the density and share of triangles around a node. Natural copies also branch at hubs, and in a
+/// network with two sides they cross from one to the other.
 pub fn bunching(
     graph: &Graph,
-    null: &Fitted,
+    pairs: &[PairClass],
     placement: Placement,
     copy: &Embedding,
     stop: &Stop,
 ) -> Result<f64> {
-    let rest = copy.removed_from(graph);
-    let components = Components::new(&rest);
-    let by_size = rest
-        .nodes()
-        .map(|node| log_bin(components.size_at(node), 1, COMPONENT_GROWTH))
-        .collect();
-    let by_texture = textures(graph, &null.pairs, &rest, stop)?;
-    let mut odd: Vec<u32> = graph
-        .nodes()
-        .map(|node| odd_count(&null.group(node).tally))
-        .collect();
-    for (&node, member) in copy.nodes.iter().zip(null.members(graph, copy)) {
-        odd[node as usize] -= odd_count(&member.used);
-    }
-    // One odd edge says little: a plant can make a dead end's edge look so.
-    let by_oddness = odd.iter().map(|&odd| usize::from(odd > 1)).collect();
-    let cuts: [Vec<usize>; 3] = [by_size, by_texture, by_oddness];
-
-    let mut inner: Vec<Node> = copy.edges().map(|[parent, _]| parent).collect();
-    inner.sort_unstable();
-    inner.dedup();
+    let rest = &copy.removed_from(graph);
     let appeal = |node| placement.appeal(rest.degree(node));
-    let ratios = cuts
-        .iter()
-        .flat_map(|regions| [&copy.nodes, &inner].map(|nodes| urn(regions, appeal, nodes)));
-    let by_sides = keeping_to_sides(&rest, &components, copy);
-    Ok(ratios.fold(
-        leaning_to_hubs(&rest, appeal, &inner).max(by_sides),
-        f64::max,
-    ))
+    let by_texture = || {
+        Ok(urn(
+            &textures(graph, pairs, rest, stop)?,
+            appeal,
+            &copy.nodes,
+        ))
+    };
+    let by_the_others = || {
+        let components = Components::new(rest);
+        let bin = |node| log_bin(components.size_at(node), 1, COMPONENT_GROWTH);
+        urn(&Vec::from_iter(rest.nodes().map(bin)), appeal, &copy.nodes)
+            .max(keeping_to_sides(rest, &components, copy))
+            .max(leaning_to_hubs(rest, appeal, copy))
+    };
+    let (by_texture, by_the_others): (Result<f64>, f64) = rayon::join(by_texture, by_the_others);
+    Ok(by_texture?.max(by_the_others))
 }
 
 /// The log likelihood ratio that the copy's edges all but always join the two sides of the network.
 ///
-/// If it has two, its own edges do, while about half of a plant's stay on one side. A side is
-/// that of a node's distance from a fixed one.
+/// If it has two, its own edges do, while about half of a plant's stay on one side.
 fn keeping_to_sides(rest: &Graph, components: &Components, copy: &Embedding) -> f64 {
-    let (mut sides, mut queue) = (vec![None; rest.node_count()], VecDeque::new());
-    for &start in &copy.nodes {
-        if sides[start as usize].is_none() {
-            sides[start as usize] = Some(false);
-            queue.push_back((start, false));
-        }
-        while let Some((node, side)) = queue.pop_front() {
-            for &next in rest.neighbors(node) {
-                if sides[next as usize].is_none() {
-                    sides[next as usize] = Some(!side);
-                    queue.push_back((next, !side));
-                }
-            }
-        }
-    }
+    let sides = sides(rest, &copy.nodes);
     let ratio = |[u, v]: Edge| match sides[u as usize] == sides[v as usize] {
         true => (2.0 * ONE_SIDED).ln(),
         false => (2.0 * (1.0 - ONE_SIDED)).ln(),
@@ -93,16 +64,40 @@ fn keeping_to_sides(rest: &Graph, components: &Components, copy: &Embedding) -> 
     edges.map(ratio).sum()
 }
 
-/// The log likelihood ratio of draws that favour a node by the root of its degree, against fair draws.
-fn leaning_to_hubs(rest: &Graph, appeal: impl Fn(Node) -> f64, nodes: &[Node]) -> f64 {
+/// For each node that is joined to one of `starts`, 1 or −1: the opposite of most of its neighbours.
+///
+/// The node with the clearest vote goes first, so that one stray edge does not mislead all beyond it.
+fn sides(graph: &Graph, starts: &[Node]) -> Vec<i8> {
+    let (mut sides, mut votes) = (
+        vec![0i8; graph.node_count()],
+        vec![0i32; graph.node_count()],
+    );
+    let mut waiting = BinaryHeap::from_iter(starts.iter().map(|&start| (0, start)));
+    while let Some((_, node)) = waiting.pop() {
+        if sides[node as usize] == 0 {
+            let side = if votes[node as usize] > 0 { -1 } else { 1 };
+            sides[node as usize] = side;
+            for &next in graph
+                .neighbors(node)
+                .iter()
+                .filter(|&&next| sides[next as usize] == 0)
+            {
+                votes[next as usize] += i32::from(side);
+                waiting.push((1 + votes[next as usize].abs(), next));
+            }
+        }
+    }
+    sides
+}
+
+/// The log likelihood ratio that the inner nodes were drawn with favour to the root of their degree.
+fn leaning_to_hubs(rest: &Graph, appeal: impl Fn(Node) -> f64, copy: &Embedding) -> f64 {
     let favour = |node: Node| (rest.degree(node).max(1) as f64).sqrt();
     let total: f64 = rest.nodes().map(&appeal).sum();
-    let mean = rest
-        .nodes()
-        .map(|node| appeal(node) * favour(node))
-        .sum::<f64>()
-        / total;
-    nodes.iter().map(|&node| (favour(node) / mean).ln()).sum()
+    let favoured: f64 = rest.nodes().map(|node| appeal(node) * favour(node)).sum();
+    let inner: BTreeSet<Node> = copy.edges().map(|[parent, _]| parent).collect();
+    let ratio = |node: Node| (favour(node) * total / favoured).ln();
+    inner.into_iter().map(ratio).sum()
 }
 
 /// For each node, a bin of the log degree and of the share of edges in triangles, averaged far and wide.

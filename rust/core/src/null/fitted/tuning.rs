@@ -11,8 +11,6 @@ use crate::tree::Placement;
 pub const PLACEMENTS: [(Placement, f64); 2] = [(Placement::Uniform, 0.7), (Placement::Degree, 0.3)];
 /// The median of an unknown size. Much smaller plants seldom show in a real network.
 pub const MEDIAN_SIZE: f64 = 50.0;
-/// The planted nodes of each sort that the second search for a path allows for.
-pub const SMALL_PLANT: f64 = 10.0;
 
 // The classes of nodes and pairs: `power`, `derived_alarms` and `model_alarms`.
 
@@ -47,10 +45,8 @@ pub const REFERENCE_PLANTS: [(Placement, usize); 4] = [
     (Placement::Degree, 2),
 ];
 /// The other planted edges lead on from an edge's ends, so this share of the random pairs that have
-/// no route between them would have a long one...
+/// no route between them would have a long one.
 pub const LINKED_SHARE: f64 = 0.7;
-/// ...if the large component holds at least this share of the nodes.
-pub const MAINLAND: f64 = 0.4;
 /// Where two classes interact, the degree bins beyond this one are merged in twos to fill the cells.
 pub const FINE_DEGREES: usize = 4;
 /// Pulls every effect towards 0, with the weight of a few pairs.
@@ -73,7 +69,7 @@ pub const LEFTOVER_GROWTH: f64 = 2.0;
 pub const LEFTOVER_DECAY: f64 = 0.25;
 /// That guess keeps this share in the counted law, so that no bin is ruled out.
 pub const LEFTOVER_SMOOTHING: f64 = 0.05;
-/// Planted edges put the edge to a dead end on a cycle. At least this often, it then looks odd too.
+/// Planted edges put the edge to a dead end on a cycle. This often, it then looks odd too.
 pub const TURNED_SHARE: f64 = 0.4;
 /// A component of up to so many nodes is a dead end as a whole: the search for a detour runs dry in it.
 pub const ISLAND_NODES: usize = 75;
@@ -88,13 +84,8 @@ pub const MOST_GAIN: f64 = 5.0;
 /// A plant leaves few odd edges over, so that limit shrinks by this factor with each bin of them from the second.
 pub const GAIN_FADING: f64 = 0.3;
 /// Two edges on a cycle must meet at a node that has no others, so that is no great coincidence:
-/// its log weight gains at most this from the refit, and less where most nodes are on islands.
+/// its log weight gains at most this from the refit.
 pub const CUT_OFF_GAIN: f64 = 1.0;
-/// With this share of the nodes on islands, a network is close to falling apart. A natural path can
-/// then take most of the edges on cycles, so beyond so many inner nodes only subsets of this mean grade are refitted.
-pub const SCATTERED: f64 = 0.15;
-pub const LONG_COPY: usize = 45;
-pub const REFITTED_GRADE: f64 = 2.5;
 
 // Copies that are bunched in one region: `derived_alarms`, whose joined pairs have unlike regions.
 
@@ -112,7 +103,7 @@ pub const SMOOTHING_ROUNDS: usize = 12;
 /// The urns that are tried, from one that keeps to a single region to one that is nearly fair.
 pub const URN_CONCENTRATIONS: [f64; 4] = [1.0, 4.0, 16.0, 64.0];
 /// The share of edges that stay on one side of a network with two.
-pub const ONE_SIDED: f64 = 0.02;
+pub const ONE_SIDED: f64 = 0.05;
 /// Even a node without an edge can be drawn.
 pub const LEAST_APPEAL: f64 = 0.1;
 /// The share of a true find's nodes that the search may have picked up wrongly, anywhere.
@@ -142,12 +133,8 @@ pub const PRIOR_STRANGERS: f64 = 0.2;
 pub const PRIOR_TASTE: f64 = 0.1;
 /// The strangers are a sample, so a hub's neighbours never count for more than one in this many of them.
 pub const STRANGERS_PER_NEIGHBOR: usize = 2;
-/// A hub adds at most this many neighbours to a taste: the largest must not speak for all.
-pub const LOUDEST_VOICE: f64 = 50.0;
 /// From hubs that differ widely to hubs that are all alike, as Dirichlet concentrations.
 pub const CONCENTRATIONS: [f64; 6] = [3.0, 10.0, 30.0, 100.0, 300.0, 3000.0];
-/// The log fit of a concentration is divided by this, as the same hubs have set the mean.
-pub const TEMPERING: f64 = 3.0;
 /// The prior chance that a hub is like just one other, and how closely it then follows that one.
 pub const LIKE_ONE: f64 = 0.2;
 pub const LIKE_ONE_CONCENTRATION: f64 = 100.0;

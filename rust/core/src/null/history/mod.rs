@@ -23,7 +23,7 @@ pub use self::part::Part;
 use self::rates::Rates;
 use self::tuning::*;
 use crate::graph::{Edge, Graph, Node};
-use crate::tree::{Embedding, LARGE_PLANT, Null, Placement, Prior, ScoredEmbedding, Term, Weights};
+use crate::tree::{Embedding, Null, Placement, Prior, ScoredEmbedding, Term, Weights};
 use crate::{Result, Stop};
 
 /// One window, seen against its history.
@@ -130,7 +130,6 @@ impl Null for Compared {
             placements: &PLACEMENTS,
             size: MEDIAN_SIZE,
             credit: None,
-            guesses: &[LARGE_PLANT],
         }
     }
 

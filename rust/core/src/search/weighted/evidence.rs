@@ -11,8 +11,8 @@ use crate::tree::{Embedding, LARGE_PLANT, Pattern, ScoredEmbedding, Slot, Weight
 
 /// What a search that starts from a path allows for the part that it has yet to find.
 pub const REMAINDER: f64 = 2.0;
-/// A path with a lower log ratio is not worth a second search.
-const PROMISING: f64 = -3.0;
+/// A copy with a lower log ratio is not worth a second search.
+pub const PROMISING: f64 = -3.0;
 /// Height 2 keeps only this share of its prior chance, since a few odd nodes can fake it.
 const LOWEST_HEIGHT_SHARE: f64 = 0.1;
 /// A tree with this log weight is worth a taller one, even if the last was heavier.
@@ -45,10 +45,7 @@ impl PlacedSearch<'_> {
                 .map(|path| self.path_evidence(&weights, path, size))
                 .collect())
         };
-        let mut found = Vec::new();
-        for &guess in self.prior.guesses {
-            found.extend(search(None, guess)?);
-        }
+        let mut found = search(None, LARGE_PLANT)?;
         if let Some(best) = best_of(&found).filter(|best| best.ln_ratio > PROMISING) {
             found.extend(search(Some(&best.copy), REMAINDER)?);
         }

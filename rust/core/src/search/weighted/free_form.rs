@@ -3,13 +3,14 @@
 //! A tree has very many near copies, with a leaf more or a twig less, and together they weigh far
 //! more than the best. So the ratio sums over all subtrees of a forest around it.
 
+use super::evidence::{PROMISING, best_of};
 use super::forest::{Forest, Sum};
 use super::placed::PlacedSearch;
 use super::scale::{Family, Scale};
 use super::spanning::likely_edges;
 use crate::Result;
 use crate::graph::{Edge, Node};
-use crate::tree::{Embedding, ScoredEmbedding};
+use crate::tree::{Embedding, LARGE_PLANT, ScoredEmbedding};
 
 /// How often the null is refitted to the likely nodes, which changes them in turn.
 const REFITS: usize = 3;
@@ -19,32 +20,46 @@ const LIKELY: f64 = 0.4;
 /// real networks have. Its log prior loses this much for each node that it lacks.
 const SMALL_SHARE: f64 = 0.32;
 const SMALL_COST: f64 = 1.5;
+/// What a search that starts from a tree allows for the part that it has yet to find.
+const UNSEEN_TWIGS: f64 = 10.0;
 /// A copy with a lower log ratio is not worth a refit.
 const HOPELESS: f64 = -20.0;
 
 impl PlacedSearch<'_> {
-    /// Each node's share of the weight of the copies that are near `copy`.
-    pub fn shares(&self, family: Family, copy: &Embedding) -> Result<Vec<(Node, f64)>> {
+    /// Each node's share of the weight of the copies that are near `copy`, and the tree on the likely ones.
+    pub fn near(&self, family: Family, copy: &Embedding) -> Result<(Vec<(Node, f64)>, Embedding)> {
         let scale = &self.scale(family, copy, 0.0);
         let edges = likely_edges(scale, copy, self.stop)?;
-        Ok(around(scale, &edges, copy).sum().shares)
+        let forest = around(scale, &edges, copy);
+        let sum = forest.sum();
+        let likely = forest.likely(&sum, LIKELY);
+        Ok((sum.shares, likely))
     }
 
     pub fn any_trees(&self) -> Result<Vec<ScoredEmbedding>> {
-        let (family, nothing, mut found) = (Family::Trees, &Embedding::default(), Vec::new());
-        for &guess in self.prior.guesses {
-            let scale = &self.scale(family, nothing, guess);
-            let edges = likely_edges(scale, nothing, self.stop)?;
-            let Some(heaviest) = Forest::new(scale, &edges).heaviest() else {
-                break;
-            };
-            found.extend(self.refined(family, heaviest, &edges)?);
+        let family = Family::Trees;
+        let mut found = self.grown(family, &Embedding::default(), LARGE_PLANT)?;
+        if let Some(best) = best_of(&found).filter(|best| best.ln_ratio > PROMISING) {
+            found.extend(self.grown(family, &best.copy, UNSEEN_TWIGS)?);
         }
         let in_order = |scored: &ScoredEmbedding| {
             (self.search.times).is_none_or(|times| times.rooted(&scored.copy).is_some())
         };
         found.retain(in_order);
         self.apart(family, found)
+    }
+
+    /// From the heaviest tree, with the null refitted to `start` and to `unseen` more nodes of each sort.
+    fn grown(
+        &self,
+        family: Family,
+        start: &Embedding,
+        unseen: f64,
+    ) -> Result<Vec<ScoredEmbedding>> {
+        let scale = &self.scale(family, start, unseen);
+        let edges = likely_edges(scale, start, self.stop)?;
+        let heaviest = Forest::new(scale, &edges).heaviest();
+        heaviest.map_or(Ok(Vec::new()), |tree| self.refined(family, tree, &edges))
     }
 
     /// The evidence for the copy, and for each that the refits make of it.

@@ -10,6 +10,7 @@ mod forest;
 mod free_form;
 mod lookahead;
 mod nearby;
+mod overlay;
 mod paths;
 mod placed;
 mod scale;
@@ -31,7 +32,9 @@ pub use self::scale::Family;
 use self::scale::MOST_EDGES;
 pub use self::shortlist::Shortlist;
 use crate::graph::{EdgeTable, Graph, Node};
-use crate::tree::{Embedding, LARGE_PLANT, Null, Placement, Prior, ScoredEmbedding, Target, Term};
+use crate::tree::{
+    Embedding, LARGE_PLANT, Null, Opened, Placement, Prior, ScoredEmbedding, Target, Term,
+};
 use crate::{Result, Stop};
 
 /// How many candidates may be checked for bunching, which costs a pass over the graph.
@@ -42,6 +45,7 @@ const LARGE_COPY: usize = 80;
 type Find<'a> = dyn Fn(&PlacedSearch) -> Result<Vec<ScoredEmbedding>> + Sync + 'a;
 
 /// A null with the one graph that it is for.
+#[derive(Clone, Copy)]
 pub struct WeightedSearch<'a> {
     pub graph: &'a Graph,
     pub null: &'a dyn Null,
@@ -94,9 +98,7 @@ impl WeightedSearch<'_> {
                 if !best.as_ref().is_some_and(is_large) {
                     return Ok(best);
                 }
-                let in_whole = self.strongest_by(&whole, target, stop)?;
-                let both = best.into_iter().chain(in_whole);
-                return Ok(both.max_by(|a, b| a.strength().total_cmp(&b.strength())));
+                return Ok(stronger(best, self.strongest_by(&whole, target, stop)?));
             }
             self.strongest_by(&whole, target, stop)
         };
@@ -114,9 +116,29 @@ impl WeightedSearch<'_> {
             Target::Path(size) => best(&|search| search.paths(size)),
             Target::Star(size) => self.null.star(self.graph, size, self.seed, stop),
             Target::CompleteTree(arity) => best(&|search| search.trees(arity)),
-            Target::AnyTree => best(&|search| search.any_trees()),
+            Target::AnyTree => {
+                let trees = || best(&|search| search.any_trees());
+                let (tree, overlay) = rayon::join(trees, || searches[0].overlay());
+                let tree = tree?.map(|tree| self.pruned(tree, stop)).transpose()?;
+                Ok(stronger(tree, overlay?))
+            }
             Target::Pattern(pattern) => best(&|search| search.pattern(pattern)),
         }
+    }
+
+    /// The ratio for any tree is that of all the near copies, and the likeliest stands for them.
+    fn pruned(&self, scored: ScoredEmbedding, stop: &Stop) -> Result<ScoredEmbedding> {
+        if scored.ln_ratio <= 0.0 || self.times.is_some() {
+            return Ok(scored);
+        }
+        let prior = &self.null.prior(self.graph);
+        let (_, copy) =
+            (self.placed(prior, scored.placement, stop)).near(Family::Trees, &scored.copy)?;
+        Ok(if copy.size() < SHORTEST {
+            scored
+        } else {
+            ScoredEmbedding { copy, ..scored }
+        })
     }
 
     /// Each node's share of the weight of the copies that are near `scored`.
@@ -126,8 +148,23 @@ impl WeightedSearch<'_> {
         scored: &ScoredEmbedding,
         stop: &Stop,
     ) -> Result<Vec<(Node, f64)>> {
-        let prior = &self.null.prior(self.graph);
-        (self.placed(prior, scored.placement, stop)).shares(family, &scored.copy)
+        let search = self.that_scored(scored);
+        let prior = &search.null.prior(search.graph);
+        Ok((search.placed(prior, scored.placement, stop))
+            .near(family, &scored.copy)?
+            .0)
+    }
+
+    fn within<'b>(&'b self, opened: &'b Opened) -> WeightedSearch<'b> {
+        WeightedSearch {
+            graph: &opened.graph,
+            null: &*opened.null,
+            ..*self
+        }
+    }
+
+    fn that_scored<'b>(&'b self, scored: &'b ScoredEmbedding) -> WeightedSearch<'b> {
+        (scored.opened.as_ref()).map_or(*self, |opened| self.within(opened))
     }
 
     fn placed<'b>(
@@ -159,8 +196,9 @@ impl WeightedSearch<'_> {
     /// All of them together make up the log ratio. The edges share equally in what belongs to
     /// none of them: the choice of root, shape and size, or in a star, which is judged whole, everything.
     pub fn explain(&self, scored: &ScoredEmbedding) -> Vec<Vec<Term>> {
-        let copy = self.reported(scored);
-        let mut edges = self.null.explain(self.graph, &copy);
+        let (copy, WeightedSearch { graph, null, .. }) =
+            (self.reported(scored), self.that_scored(scored));
+        let mut edges = null.explain(graph, &copy);
         if scored.leaves.is_some() {
             let share = scored.ln_ratio / edges.iter().flatten().count() as f64;
             edges
@@ -169,13 +207,16 @@ impl WeightedSearch<'_> {
                 .for_each(|term| term.ln_weight = share);
             return edges;
         }
-        let nodes = self.null.explain_nodes(self.graph, scored.placement, &copy);
+        let nodes = null.explain_nodes(graph, scored.placement, &copy);
         for (terms, reached) in edges.iter_mut().zip(nodes.into_iter().skip(1)) {
             terms.extend(reached);
         }
         let explained: f64 = edges.iter().flatten().map(|term| term.ln_weight).sum();
         let share = (scored.ln_ratio - explained) / edges.len() as f64;
-        let reason = format!("the best copy among {} nodes", self.graph.node_count());
+        let mut reason = format!("the best copy among {} nodes", graph.node_count());
+        if let left_out @ 1.. = self.graph.edge_count() - graph.edge_count() {
+            reason += &format!(", all judged without the {left_out} other edges of this overlay");
+        }
         edges
             .iter_mut()
             .for_each(|terms| terms.push(Term::new("search", share, &reason)));
@@ -230,6 +271,11 @@ impl WeightedSearch<'_> {
         }
         Ok(best)
     }
+}
+
+fn stronger(a: Option<ScoredEmbedding>, b: Option<ScoredEmbedding>) -> Option<ScoredEmbedding> {
+    let both = a.into_iter().chain(b);
+    both.max_by(|a, b| a.strength().total_cmp(&b.strength()))
 }
 
 /// Whether the target is among the trees by which a shortlist ranks the edges.

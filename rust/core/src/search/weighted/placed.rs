@@ -62,6 +62,7 @@ impl<'a> PlacedSearch<'a> {
             copy,
             placement: self.placement,
             leaves: None,
+            opened: None,
         }
     }
 

@@ -59,11 +59,16 @@ pub struct Scale<'a> {
 
 impl<'a> Scale<'a> {
     pub fn new(graph: &'a Graph, weights: Weights, family: Family, is_one_way: bool) -> Self {
+        Self::of(graph, weights, family.ln_factors(), is_one_way)
+    }
+
+    /// `factors` has the log factor of a node for each number of edges, from 0.
+    pub fn of(graph: &'a Graph, weights: Weights, factors: Vec<f64>, is_one_way: bool) -> Self {
         Self {
             graph,
             weights,
             is_one_way,
-            factors: family.ln_factors(),
+            factors,
         }
     }
 

@@ -29,18 +29,23 @@ impl Shortlist {
     pub fn new(scale: &Scale, stop: &Stop) -> Result<Self> {
         let whole = scale.graph;
         let ranked = Through::new(scale, STEPS, None, stop)?.heaviest(length(whole));
-        let mut nodes: Vec<Node> = ranked.iter().flat_map(|edge| edge.ends).collect();
+        let edges = Vec::from_iter(ranked.iter().map(|edge| edge.ends));
+        Ok(Self::of_edges(whole, &edges))
+    }
+
+    pub fn of_edges(whole: &Graph, edges: &[Edge]) -> Self {
+        let mut nodes = edges.as_flattened().to_vec();
         nodes.sort_unstable();
         nodes.dedup();
         let mut numbers = vec![0; whole.node_count()];
         (0..)
             .zip(&nodes)
             .for_each(|(number, &node)| numbers[node as usize] = number);
-        let edges = ranked
+        let edges = edges
             .iter()
-            .map(|edge| edge.ends.map(|end| numbers[end as usize]));
+            .map(|edge| edge.map(|end| numbers[end as usize]));
         let graph = Graph::from_edges(nodes.len(), &edges.collect::<Vec<Edge>>());
-        Ok(Self::of(whole, graph, nodes))
+        Self::of(whole, graph, nodes)
     }
 
     /// `graph` is a part of `whole`, in which its node `i` is `nodes[i]`.
@@ -63,9 +68,13 @@ impl Shortlist {
         weights.restricted(&self.nodes, &self.half_edges)
     }
 
+    pub fn in_whole(&self, node: Node) -> Node {
+        self.nodes[node as usize]
+    }
+
     /// The copy as it lies in the whole graph.
     pub fn lifted(&self, mut copy: Embedding) -> Embedding {
-        (copy.nodes.iter_mut()).for_each(|node| *node = self.nodes[*node as usize]);
+        (copy.nodes.iter_mut()).for_each(|node| *node = self.in_whole(*node));
         copy
     }
 }

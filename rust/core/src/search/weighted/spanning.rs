@@ -4,7 +4,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::scale::Scale;
-use super::through::{RankedEdge, Through};
+use super::through::{RankedEdge, Rivals, Through};
 use crate::graph::{Edge, Node};
 use crate::tree::Embedding;
 use crate::{Result, Stop};
@@ -32,7 +32,11 @@ pub fn likely_edges(scale: &Scale, kept: &Embedding, stop: &Stop) -> Result<Vec<
 
 /// A forest for any number of plants, each of which gains `bonus`.
 pub fn likely_edges_of_several(scale: &Scale, bonus: f64, stop: &Stop) -> Result<Vec<Edge>> {
-    let through = Through::new(scale, STEPS_AMONG_RIVALS, Some(bonus as f32), stop)?;
+    let rivals = Rivals {
+        bonus: bonus as f32,
+        head_start: 0.0,
+    };
+    let through = Through::new(scale, STEPS_AMONG_RIVALS, Some(rivals), stop)?;
     Ok(forest(scale, ends(through.heaviest(candidates(scale)))))
 }
 

@@ -13,6 +13,16 @@ use crate::{Result, Stop};
 /// With rivals, a message keeps this share of its last value, or those on a cycle would swing.
 const DAMPING: f32 = 0.3;
 
+/// Any number of disjoint trees may stand. A node then counts only for what it weighs beyond its
+/// use in another tree.
+#[derive(Clone, Copy)]
+pub struct Rivals {
+    /// What each tree gains.
+    pub bonus: f32,
+    /// What is taken to lie behind each node before the first step.
+    pub head_start: f32,
+}
+
 /// An edge from parent to child.
 #[derive(Clone, Copy)]
 pub struct RankedEdge {
@@ -38,10 +48,12 @@ pub struct Through<'a> {
 
 impl<'a> Through<'a> {
     /// An edge sees so many `steps` on either side.
-    ///
-    /// With `rivals`, any number of disjoint trees may stand, and each gains that much. A node then
-    /// counts only for what it weighs beyond its use in another tree.
-    pub fn new(scale: &'a Scale, steps: usize, rivals: Option<f32>, stop: &Stop) -> Result<Self> {
+    pub fn new(
+        scale: &'a Scale,
+        steps: usize,
+        rivals: Option<Rivals>,
+        stop: &Stop,
+    ) -> Result<Self> {
         let behind = |is_upward| {
             let pass = Pass {
                 scale,
@@ -114,7 +126,7 @@ impl<'a> Through<'a> {
 struct Pass<'a> {
     scale: &'a Scale<'a>,
     is_upward: bool,
-    rivals: Option<f32>,
+    rivals: Option<Rivals>,
 }
 
 impl Pass<'_> {
@@ -133,10 +145,14 @@ impl Pass<'_> {
                 self.step(nodes, (step > 0).then_some(&last), behind);
                 stop.check()
             })?;
-            if self.rivals.is_some() && step > 0 {
-                let both = next.iter_mut().zip(&last);
-                (both.filter(|both| both.1.is_finite()))
-                    .for_each(|(next, last)| *next = (1.0 - DAMPING) * *next + DAMPING * last);
+            match self.rivals {
+                None => {}
+                Some(rivals) if step == 0 => {
+                    next.iter_mut().for_each(|next| *next += rivals.head_start)
+                }
+                Some(_) => (next.iter_mut().zip(&last))
+                    .filter(|both| both.1.is_finite())
+                    .for_each(|(next, last)| *next = (1.0 - DAMPING) * *next + DAMPING * last),
             }
             std::mem::swap(&mut last, &mut next);
         }
@@ -181,7 +197,7 @@ impl Pass<'_> {
         let without = |skipped: usize| {
             let others = (0..held).filter(|&at| at != skipped).map(|at| best[at].0);
             let inner = factors.best_use(true, others.clone().take(children));
-            self.rivals.map_or(inner, |bonus| {
+            self.rivals.map_or(inner, |Rivals { bonus, .. }| {
                 let top = factors.best_use(false, others.take(children + 1));
                 (inner.0 - (top.0 + bonus).max(0.0), inner.1.max(top.1))
             })
