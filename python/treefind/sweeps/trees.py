@@ -16,21 +16,26 @@ from treefind.api.scoring import overlap
 from treefind.errors import ParameterError
 from treefind.model.checks import whole_number
 from treefind.model.graph import Graph
+from treefind.model.requests import Settings, TreeRequest
 from treefind.model.shapes import (
     DEFAULT_ARITIES,
     MAX_SIZE,
     Shape,
     named_shapes,
     one_shape,
+    requested_shapes,
     tree_size,
 )
+from treefind.nulls.fitted.null import FittedNull
+from treefind.nulls.fitted.planted import PlantedNull
 from treefind.nulls.history.model import Past
 from treefind.results.detection import Detection
 from treefind.results.power import Outcome, Point
 from treefind.results.samples import Truth
-from treefind.results.verdicts import Edges, ShapeTest, Status, no_verdict
+from treefind.results.verdicts import Choice, Edges, ShapeTest, Status, no_verdict
 from treefind.stats.limits import critical_mean_degree
 from treefind.sweeps.experiment import Plan
+from treefind.trees.method import TreeMethod
 
 _STEPS = (10, 12, 14, 16, 18, 20, 25, 30, 35, 40, 50, 60, 70, 80)
 _SHARES_OF_CRITICAL = (0.2, 0.35, 0.5, 0.65, 0.8, 0.95, 1.1, 1.3, 1.6, 2)
@@ -130,9 +135,13 @@ class _InGraph:
             seed=self.seed,
         )
 
+    @cached_property
+    def fitted(self) -> _core.Host:
+        return _core.Host(self.graph.core, self.seed)
+
     def __getstate__(self) -> dict[str, Any]:
-        # A past does not pickle, so each worker learns its own.
-        return {name: value for name, value in vars(self).items() if name != "past"}
+        # These do not pickle, so each worker makes its own.
+        return {name: value for name, value in vars(self).items() if name not in ("past", "fitted")}
 
     def outcome(self, point: Point, seed: int) -> Outcome:
         shape = self.request.shape_options(point)
@@ -141,15 +150,18 @@ class _InGraph:
             graph = graph.on(_core.Names.union([self.graph.name_set, _core.Names(truth.nodes)]))
         options = self.request.options(point.size)
         tried = sum(test.p_value is not None for test in self.before.tests)
-        if self.before.null == "fitted" and tried > 1 and self.request.pattern is None:
+        if self.before.null == FittedNull.name and tried and self.request.pattern is None:
             # The slow searches for other shapes are left out, but their share of alpha is not.
-            options |= {
-                "shape": point.shape,
-                "arity": point.arity,
-                "null": "fitted",
-                "alpha": options["alpha"] / tried,
-            }
-        report = detect(graph, **options, max_findings=1, baseline=self.past, seed=seed)
+            shapes = requested_shapes([point.shape], options["size"], point.arity, None, None)
+            request = TreeRequest(
+                shapes, FittedNull.name, options["alpha"] / tried, Settings(seed), 1
+            )
+            null = PlantedNull(graph, request.settings, self.fitted, self.placement)
+            report = TreeMethod(
+                graph, request, null, Choice(null.name, "as without a plant")
+            ).test()
+        else:
+            report = detect(graph, **options, max_findings=1, baseline=self.past, seed=seed)
         return _outcome(report, truth, self.before.tests)
 
     def identity(self) -> dict[str, Any]:

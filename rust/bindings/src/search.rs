@@ -23,6 +23,47 @@ pub struct WeightedSearch {
     pub seed: u64,
 }
 
+/// A graph in which plants are tried, with its fitted null.
+#[pyclass(frozen, module = "treefind._core")]
+struct Host {
+    graph: Py<Graph>,
+    null: Fitted,
+}
+
+#[pymethods]
+impl Host {
+    #[new]
+    fn new(py: Python<'_>, graph: Py<Graph>, seed: u64) -> PyResult<Self> {
+        let null = run(py, |stop| Fitted::new(&graph.get().0, seed, stop))?;
+        Ok(Self { graph, null })
+    }
+
+    /// The search in `graph`, which must be the host and a plant, for plants that are placed like it.
+    fn search(
+        &self,
+        py: Python<'_>,
+        graph: Py<Graph>,
+        by_degree: bool,
+        seed: u64,
+    ) -> PyResult<WeightedSearch> {
+        let placement = if by_degree {
+            Placement::Degree
+        } else {
+            Placement::Uniform
+        };
+        let (host, planted) = (&self.graph.get().0, &graph.get().0);
+        let null = run(py, |stop| {
+            self.null.with_plant(host, planted, placement, seed, stop)
+        })?;
+        Ok(WeightedSearch {
+            graph,
+            null: Arc::new(null),
+            times: None,
+            seed,
+        })
+    }
+}
+
 /// The best copy of a target, and the evidence for it.
 #[pyclass(frozen, module = "treefind._core")]
 pub struct ScoredEmbedding {
@@ -201,6 +242,7 @@ fn peeled_path(
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_TREE_DEGREE", MAX_TREE_DEGREE)?;
+    module.add_class::<Host>()?;
     module.add_class::<ScoredEmbedding>()?;
     module.add_class::<WeightedSearch>()?;
     module.add_function(wrap_pyfunction!(height_bound, module)?)?;

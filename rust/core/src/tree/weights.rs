@@ -54,6 +54,7 @@ impl Weights {
     }
 
     /// Nodes of one class have the same factors.
+    #[inline]
     pub fn class_of(&self, node: Node) -> u32 {
         match self {
             Self::Uniform(_) => 0,
@@ -61,15 +62,25 @@ impl Weights {
         }
     }
 
+    pub fn class_count(&self) -> u32 {
+        match self {
+            Self::Uniform(_) => 1,
+            Self::Classed { factors, .. } => factors.len() as u32,
+        }
+    }
+
     /// The factor of a node at which `tree_degree` edges of the pattern meet.
     #[inline]
     pub fn node(&self, node: Node, tree_degree: usize) -> f64 {
+        self.of_class(self.class_of(node), tree_degree)
+    }
+
+    #[inline]
+    pub fn of_class(&self, class: u32, tree_degree: usize) -> f64 {
         match self {
             Self::Uniform(_) => 0.0,
-            Self::Classed {
-                classes, factors, ..
-            } => {
-                let row = &factors[classes[node as usize] as usize];
+            Self::Classed { factors, .. } => {
+                let row = &factors[class as usize];
                 row[tree_degree.min(row.len() - 1)].into()
             }
         }

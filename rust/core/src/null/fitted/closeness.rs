@@ -40,8 +40,9 @@ const VISITS_PER_EDGE: usize = 30;
 const SAMPLE: usize = 2_000;
 
 /// Classifies the pairs of one graph.
+#[derive(Clone, Copy)]
 pub struct Closeness {
-    budget: usize,
+    pub budget: usize,
 }
 
 impl Closeness {

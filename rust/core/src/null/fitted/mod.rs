@@ -17,6 +17,7 @@ mod rates;
 mod scatter;
 mod stars;
 mod tuning;
+mod update;
 
 use std::collections::BTreeMap;
 use std::iter::once;
@@ -27,7 +28,9 @@ use rayon::prelude::*;
 use self::classes::Classes;
 use self::closeness::{BRIDGE, Closeness, PairClass};
 use self::dependence::{CopyNode, Dependence, Excess, Group};
+use self::hubs::Hub;
 use self::levels::LevelCounts;
+use self::rates::RandomPairs;
 use self::tuning::*;
 use crate::graph::{Components, Edge, Graph, Node};
 use crate::null::credit::credit;
@@ -39,6 +42,8 @@ use crate::{Result, Stop};
 pub struct Fitted {
     closeness: Closeness,
     classes: Classes,
+    random: RandomPairs,
+    placements: &'static [(Placement, f64)],
     /// The class of each half-edge.
     pairs: Vec<PairClass>,
     /// The log weight of each half-edge.
@@ -52,6 +57,8 @@ pub struct Fitted {
     credit: f64,
     /// By the number of edges that meet.
     dependences: [OnceLock<Dependence>; MAX_TREE_DEGREE + 1],
+    /// Kept for the search for a one-way star.
+    hubs: OnceLock<Vec<Hub>>,
 }
 
 impl Fitted {
@@ -63,9 +70,22 @@ impl Fitted {
         let closeness = Closeness::new(graph, stop)?;
         let pairs = closeness.of_edges(graph, stop)?;
         let classes = Classes::new(graph, &pairs);
+        let random = rates::random_pairs(graph, closeness, &classes, seed, stop)?;
+        Ok(Self::from_pairs(
+            graph, closeness, pairs, classes, random, seed,
+        ))
+    }
+
+    fn from_pairs(
+        graph: &Graph,
+        closeness: Closeness,
+        pairs: Vec<PairClass>,
+        classes: Classes,
+        random: RandomPairs,
+        seed: u64,
+    ) -> Self {
+        let edges = rates::edge_weights(graph, &classes, &pairs, &random, seed);
         let reference = rates::reference_law(&classes);
-        let edges =
-            rates::edge_weights(graph, &closeness, &classes, &pairs, &reference, seed, stop)?;
         let halves = classes.sum(|degree| degree as f64);
         let mean_weights: Vec<f64> = reference
             .iter()
@@ -86,9 +106,11 @@ impl Fitted {
         let (groups, group_of) = group_nodes(graph, &classes, &levels);
         let credit = credit(graph, edges.iter().copied());
         let dependences = [const { OnceLock::new() }; _];
-        Ok(Self {
+        Self {
             closeness,
             classes,
+            random,
+            placements: &PLACEMENTS,
             pairs,
             edges: edges.into(),
             mean_weights,
@@ -97,7 +119,8 @@ impl Fitted {
             group_of: group_of.into(),
             credit,
             dependences,
-        })
+            hubs: OnceLock::new(),
+        }
     }
 
     /// For each class, the log factor of a node where `tree_degree` edges meet, were they independent.
@@ -174,7 +197,7 @@ impl Fitted {
 impl Null for Fitted {
     fn prior(&self, _: &Graph) -> Prior {
         Prior {
-            placements: &PLACEMENTS,
+            placements: self.placements,
             size: MEDIAN_SIZE,
             credit: Some(self.credit),
         }

@@ -181,12 +181,12 @@ impl<'a> Probe<'a> {
                 partial,
             } = &mut self.sides[side];
             queue.clear();
-            queue.extend(
-                neighbors
-                    .iter()
-                    .filter(|&&node| node != rest)
-                    .take(self.budget),
-            );
+            let first = &neighbors[..neighbors.len().min(self.budget + 1)];
+            queue.extend_from_slice(first);
+            if let Ok(at) = first.binary_search(&rest) {
+                queue.remove(at);
+            }
+            queue.truncate(self.budget);
             (*head, *steps, *partial) = (0, 0, neighbors.len() > self.budget);
         }
         for &node in &self.sides[1].queue {

@@ -16,6 +16,9 @@ use crate::{Result, Stop};
 const RANDOM_PAIRS: usize = 40_000;
 const SPARE_PAIRS: usize = 100;
 
+/// Pairs of nodes as a plant would draw them, each with its class.
+pub type RandomPairs = Vec<(Edge, PairClass)>;
+
 /// The law of the classes from which the ends of random pairs are drawn.
 ///
 /// It cancels out of a copy's weight, so it need only cover the classes where plants land.
@@ -34,13 +37,11 @@ pub fn reference_law(classes: &Classes) -> Vec<f64> {
 /// The log weight of every half-edge.
 pub fn edge_weights(
     graph: &Graph,
-    closeness: &Closeness,
     classes: &Classes,
     pairs: &[PairClass],
-    reference: &[f64],
+    random: &RandomPairs,
     seed: u64,
-    stop: &Stop,
-) -> Result<Vec<f32>> {
+) -> Vec<f32> {
     let sort = |[u, v]: Edge, pair: PairClass| {
         let [a, b] = [u, v].map(|node| usize::from(classes.of[node as usize]));
         ((a.min(b) * classes.count + a.max(b)) * PAIR_CLASSES + usize::from(pair)) as u32
@@ -55,13 +56,11 @@ pub fn edge_weights(
         .into_par_iter()
         .flat_map_iter(sorts_at)
         .collect();
-    let random = random_pairs(graph, classes, reference, seed);
 
     let mut counts = vec![[0u32; 2]; classes.count * classes.count * PAIR_CLASSES];
     sorts.iter().for_each(|&sort| counts[sort as usize][0] += 1);
     let draws = &mut stream(seed, "linked pairs", 0);
-    let random_classes = closeness.of_pairs(graph, &random, stop)?;
-    for (&pair, &class) in random.iter().zip(&random_classes) {
+    for &(pair, class) in random {
         let is_linked = class == BRIDGE && draws.random_bool(LINKED_SHARE);
         let class = if is_linked { FAR } else { class };
         counts[sort(pair, class) as usize][1] += 1;
@@ -86,11 +85,18 @@ pub fn edge_weights(
         weights[sort] = odds - (2.0 * random.len() as f32).ln();
     }
     let edges = sorts.into_par_iter().map(|sort| weights[sort as usize]);
-    Ok(edges.collect())
+    edges.collect()
 }
 
-/// Pairs of distinct nodes whose classes follow `reference`, sorted by centre.
-fn random_pairs(graph: &Graph, classes: &Classes, reference: &[f64], seed: u64) -> Vec<Edge> {
+/// Pairs of distinct nodes whose classes follow the reference law.
+pub fn random_pairs(
+    graph: &Graph,
+    closeness: Closeness,
+    classes: &Classes,
+    seed: u64,
+    stop: &Stop,
+) -> Result<RandomPairs> {
+    let reference = reference_law(classes);
     let with_edge = classes.sum(|degree| f64::from(degree > 0));
     let mut total = 0.0;
     let add = |node: Node| {
@@ -108,5 +114,6 @@ fn random_pairs(graph: &Graph, classes: &Classes, reference: &[f64], seed: u64) 
         .map(|_| centre_first(graph, [draw(), draw()]));
     let mut pairs: Vec<Edge> = pairs.filter(|[u, v]| u != v).collect();
     pairs.sort_unstable();
-    pairs
+    let of_pairs = closeness.of_pairs(graph, &pairs, stop)?;
+    Ok(pairs.into_iter().zip(of_pairs).collect())
 }

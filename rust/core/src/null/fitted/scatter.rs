@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use super::closeness::{DETOUR, PairClass};
 use super::tuning::*;
 use crate::graph::{Components, Edge, Graph, Node};
-use crate::null::log_bin;
 use crate::tree::{Embedding, Placement};
 use crate::{Result, Stop};
 
@@ -40,9 +39,15 @@ pub fn bunching(
     };
     let by_the_others = || {
         let components = Components::new(rest);
-        let bin = |node| log_bin(components.size_at(node), 1, COMPONENT_GROWTH);
+        let bin = |node| {
+            components
+                .size_at(node)
+                .next_power_of_two()
+                .ilog2()
+                .div_ceil(COMPONENT_GROWTH.ilog2()) as usize
+        };
         urn(&Vec::from_iter(rest.nodes().map(bin)), appeal, &copy.nodes)
-            .max(keeping_to_sides(rest, &components, copy))
+            .max(keeping_to_sides(rest, pairs, &components, copy))
             .max(leaning_to_hubs(rest, appeal, copy))
     };
     let (by_texture, by_the_others): (Result<f64>, f64) = rayon::join(by_texture, by_the_others);
@@ -52,7 +57,16 @@ pub fn bunching(
 /// The log likelihood ratio that the copy's edges all but always join the two sides of the network.
 ///
 /// If it has two, its own edges do, while about half of a plant's stay on one side.
-fn keeping_to_sides(rest: &Graph, components: &Components, copy: &Embedding) -> f64 {
+fn keeping_to_sides(
+    rest: &Graph,
+    pairs: &[PairClass],
+    components: &Components,
+    copy: &Embedding,
+) -> f64 {
+    let in_triangles = pairs.iter().filter(|&&class| class < DETOUR).count();
+    if in_triangles as f64 > TWO_SIDED_TRIANGLES * pairs.len() as f64 {
+        return f64::NEG_INFINITY;
+    }
     let sides = sides(rest, &copy.nodes);
     let ratio = |[u, v]: Edge| match sides[u as usize] == sides[v as usize] {
         true => (2.0 * ONE_SIDED).ln(),

@@ -37,7 +37,11 @@ impl Fitted {
         } = self.picks(graph);
         let degrees = Degrees::new(graph);
         let cuts = hubs::degree_cuts(&degrees.counts);
-        let hubs = hubs::survey(graph, self, &cuts, &with_peers, seed, stop)?;
+        if self.hubs.get().is_none() {
+            let hubs = hubs::survey(graph, self, &cuts, &with_peers, seed, stop)?;
+            self.hubs.get_or_init(|| hubs);
+        }
+        let hubs = self.hubs.wait();
         let weigh = |hub: &Hub, companions: &[Node]| {
             let degree = hub.sorts.len();
             let is_natural = |node: Node| node != hub.node && !companions.contains(&node);

@@ -94,7 +94,7 @@ pub const BUNCHING_BY_CHANCE: f64 = 2.0;
 /// A region's rates can be off by about this power of its share of the nodes.
 pub const BUNCHING_POWER: f64 = 2.0;
 /// Components whose sizes are within this factor form one region.
-pub const COMPONENT_GROWTH: f64 = 4.0;
+pub const COMPONENT_GROWTH: usize = 4;
 /// The widths of a region in log degree, and in the share of edges in triangles.
 pub const DENSITY_WIDTH: f32 = 0.3;
 pub const TRIANGLE_WIDTH: f32 = 0.2;
@@ -104,6 +104,8 @@ pub const SMOOTHING_ROUNDS: usize = 12;
 pub const URN_CONCENTRATIONS: [f64; 4] = [1.0, 4.0, 16.0, 64.0];
 /// The share of edges that stay on one side of a network with two.
 pub const ONE_SIDED: f64 = 0.05;
+/// A network in which more of the edges lie in triangles has no two sides.
+pub const TWO_SIDED_TRIANGLES: f64 = 0.25;
 /// Even a node without an edge can be drawn.
 pub const LEAST_APPEAL: f64 = 0.1;
 /// The share of a true find's nodes that the search may have picked up wrongly, anywhere.

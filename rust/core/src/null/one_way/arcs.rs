@@ -1,11 +1,11 @@
 //! Which way each edge points, and how often such edges point so.
 
-use foldhash::HashMap;
-
 use super::tuning::*;
 use crate::graph::{Graph, Node};
 use crate::null::log_bin;
 use crate::tree::Weights;
+
+const GRADES: usize = ODDNESS_CUTS.len() + 1;
 
 pub fn bin(count: usize) -> usize {
     log_bin(count, EXACT_COUNTS, COUNT_GROWTH)
@@ -40,28 +40,39 @@ impl Tally {
 /// Odd edges are seldom returned, so a plant must not be paid twice for having those.
 pub fn chances(graph: &Graph, outward: &[bool], weights: &Weights) -> Vec<f32> {
     let bins: Vec<usize> = graph.nodes().map(|node| bin(graph.degree(node))).collect();
-    let half_edges = || graph.runs().flat_map(|nodes| graph.half_edges_from(nodes));
-    let ends = |e: usize, source: Node| [source, graph.target(e)].map(|end| bins[end as usize]);
-    let mut by_ends: HashMap<[usize; 2], (Tally, f64)> = HashMap::default();
-    let mut all = Tally::default();
-    for (e, source) in half_edges() {
-        let (tally, weight) = by_ends.entry(ends(e, source)).or_default();
+    let width = bins.iter().max().map_or(0, |last| last + 1);
+    let half_edges = graph.runs().flat_map(|nodes| graph.half_edges_from(nodes));
+    let of_ends = |(e, source): (usize, Node)| {
+        (bins[source as usize] * width + bins[graph.target(e) as usize]) as u32
+    };
+    let mut sorts: Vec<u32> = half_edges.map(of_ends).collect();
+    let (mut all, mut by_ends) = (
+        Tally::default(),
+        vec![(Tally::default(), 0.0); width * width],
+    );
+    for (e, &ends) in sorts.iter().enumerate() {
+        let (tally, weight) = &mut by_ends[ends as usize];
         tally.add(outward[e]);
         all.add(outward[e]);
         *weight += weights.edge(e).exp();
     }
-    let sort = |(e, source): (usize, Node)| {
-        let (tally, weight) = by_ends[&ends(e, source)];
-        let oddness = weights.edge(e) - (weight / tally.0[1]).ln();
-        (
-            ends(e, source),
-            ODDNESS_CUTS.partition_point(|&cut| cut <= oddness),
-        )
+    let means = Vec::from_iter(
+        by_ends
+            .iter()
+            .map(|(tally, weight)| (weight / tally.0[1]).ln()),
+    );
+    let mut by_sort = vec![Tally::default(); GRADES * by_ends.len()];
+    for (e, sort) in sorts.iter_mut().enumerate() {
+        let oddness = weights.edge(e) - means[*sort as usize];
+        *sort = GRADES as u32 * *sort + ODDNESS_CUTS.partition_point(|&cut| cut <= oddness) as u32;
+        by_sort[*sort as usize].add(outward[e]);
+    }
+    let chance = |(sort, tally): (usize, &Tally)| {
+        tally.share(by_ends[sort / GRADES].0.share(all.share(0.5))) as f32
     };
-    let mut by_sort: HashMap<_, Tally> = HashMap::default();
-    half_edges().for_each(|edge| by_sort.entry(sort(edge)).or_default().add(outward[edge.0]));
-    let chance = |sort: ([usize; 2], usize)| {
-        by_sort[&sort].share(by_ends[&sort.0].0.share(all.share(0.5))) as f32
-    };
-    half_edges().map(sort).map(chance).collect()
+    let chances = Vec::from_iter(by_sort.iter().enumerate().map(chance));
+    sorts
+        .into_iter()
+        .map(|sort| chances[sort as usize])
+        .collect()
 }

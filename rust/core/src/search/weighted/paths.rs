@@ -173,9 +173,8 @@ fn regrow(beams: &mut Beams, mut best: WeightedPath, stop: &Stop) -> Result<Weig
                 nodes.get(kept).copied(),
             )) {
                 let grown = beams.extend(&directions[direction], kept, WIDTH / 2);
-                let grown = beams.extend_whole(&grown, WIDTH / 2);
                 if grown.weight > best.weight + LEAST_GAIN {
-                    best = grown;
+                    best = beams.extend_whole(&grown, WIDTH / 2);
                     continue 'gained;
                 }
             }

@@ -55,6 +55,8 @@ pub struct Scale<'a> {
     /// Whether edges can be taken only in their own direction, so that the root is no matter of choice.
     pub is_one_way: bool,
     factors: Vec<f64>,
+    /// With the null's own, for each class of nodes.
+    by_class: Vec<NodeFactors>,
 }
 
 impl<'a> Scale<'a> {
@@ -64,7 +66,15 @@ impl<'a> Scale<'a> {
 
     /// `factors` has the log factor of a node for each number of edges, from 0.
     pub fn of(graph: &'a Graph, weights: Weights, factors: Vec<f64>, is_one_way: bool) -> Self {
+        let of_class = |class| NodeFactors {
+            by_edges: std::array::from_fn(|edges| {
+                let factor = factors.get(edges).unwrap_or(&f64::NEG_INFINITY);
+                (factor + weights.of_class(class, edges)) as f32
+            }),
+            most_at_root: factors.len() - 2 + usize::from(!is_one_way),
+        };
         Self {
+            by_class: (0..weights.class_count()).map(of_class).collect(),
             graph,
             weights,
             is_one_way,
@@ -95,14 +105,8 @@ impl<'a> Scale<'a> {
     }
 
     #[inline]
-    pub fn factors_of(&self, node: Node) -> NodeFactors {
-        let mut by_edges = [f32::NEG_INFINITY; MOST_EDGES + 2];
-        let possible = 1..=self.graph.degree(node).min(self.factors.len() - 1);
-        possible.for_each(|k| by_edges[k] = (self.factors[k] + self.weights.node(node, k)) as f32);
-        NodeFactors {
-            by_edges,
-            most_at_root: self.most_children() + usize::from(!self.is_one_way),
-        }
+    pub fn factors_of(&self, node: Node) -> &NodeFactors {
+        &self.by_class[self.weights.class_of(node) as usize]
     }
 }
 
@@ -113,6 +117,31 @@ pub struct NodeFactors {
 }
 
 impl NodeFactors {
+    /// The most that the node weighs with up to so many `children`: without each of `branches`, which
+    /// descend, and last with them all.
+    #[inline]
+    pub fn without_each(
+        &self,
+        has_parent: bool,
+        children: usize,
+        branches: &[(f32, usize)],
+    ) -> [f32; MOST_EDGES + 2] {
+        let factors = &self.by_edges[usize::from(has_parent)..][..=children.min(self.most_at_root)];
+        let factor = |children: usize| factors.get(children).copied().unwrap_or(f32::NEG_INFINITY);
+        let (mut sums, mut most) = ([0.0; MOST_EDGES + 2], [factor(0); MOST_EDGES + 2]);
+        for (taken, branch) in (1..).zip(branches) {
+            sums[taken] = sums[taken - 1] + branch.0;
+            most[taken] = most[taken - 1].max(sums[taken] + factor(taken));
+        }
+        // A choice that reaches past a branch takes one more in its place.
+        let mut further = f32::NEG_INFINITY;
+        for skipped in (0..branches.len().saturating_sub(1)).rev() {
+            further = further.max(sums[skipped + 2] + factor(skipped + 1));
+            most[skipped] = most[skipped].max(further - branches[skipped].0);
+        }
+        most
+    }
+
     /// The most that the node weighs along with the first few of `branches`, and how many those are.
     #[inline]
     pub fn best_use(&self, has_parent: bool, branches: impl Iterator<Item = f32>) -> (f32, usize) {

@@ -9,7 +9,7 @@ use super::placed::PlacedSearch;
 use super::scale::Family;
 use super::spanning::likely_edges_of_several;
 use crate::Result;
-use crate::tree::{Embedding, LARGE_PLANT, ScoredEmbedding};
+use crate::tree::{Embedding, ScoredEmbedding};
 
 /// Real networks have many smaller copies that look odd, and must not be refitted to all of those.
 const SMALLEST_PIECE: usize = 12;
@@ -22,6 +22,11 @@ const LEAST_RATIO: f64 = 3.0;
 const FURTHER_PLANT: f64 = 3.0;
 /// What a further tree of any shape loses instead: in a large one, some edge always looks natural.
 const FURTHER_TREE: f64 = -5.0;
+/// Pieces must outweigh the best copy by this much. A plant makes a start look cheap in the null's
+/// counts, so a mere cut at one doubtful edge would otherwise pay.
+const LEAST_GAIN: f64 = 4.0;
+/// The planted nodes of each sort that may lie outside the best copy.
+const ELSEWHERE: f64 = 40.0;
 /// With a lower log ratio, the best copy is no part of several plants.
 const HOPELESS: f64 = -8.0;
 
@@ -47,7 +52,7 @@ impl PlacedSearch<'_> {
 
     /// The large copies that weigh most together, if there are several and they outweigh `best`.
     fn pieces(&self, family: Family, best: &Embedding) -> Result<Vec<ScoredEmbedding>> {
-        let scale = &self.scale(family, best, LARGE_PLANT);
+        let scale = &self.scale(family, best, ELSEWHERE);
         let further = match family {
             Family::Paths => FURTHER_PLANT,
             Family::Trees => FURTHER_TREE,
@@ -59,7 +64,7 @@ impl PlacedSearch<'_> {
         let weight = |piece: &Embedding| scale.of_copy(piece) + bonus;
         pieces.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         pieces.truncate(MOST_PIECES);
-        if pieces.len() < 2 || pieces.iter().map(weight).sum::<f64>() < weight(best) {
+        if pieces.len() < 2 || pieces.iter().map(weight).sum::<f64>() < weight(best) + LEAST_GAIN {
             return Ok(Vec::new());
         }
         let scored = |piece: Embedding| match family {

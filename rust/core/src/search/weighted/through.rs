@@ -193,17 +193,14 @@ impl Pass<'_> {
                 (best[at], held) = ((branch, place), (held + 1).min(children + 2));
             }
         }
-        let factors = self.scale.factors_of(node);
-        let without = |skipped: usize| {
-            let others = (0..held).filter(|&at| at != skipped).map(|at| best[at].0);
-            let inner = factors.best_use(true, others.clone().take(children));
-            self.rivals.map_or(inner, |Rivals { bonus, .. }| {
-                let top = factors.best_use(false, others.take(children + 1));
-                (inner.0 - (top.0 + bonus).max(0.0), inner.1.max(top.1))
-            })
-        };
-        let (with_all, taken) = without(held);
-        branches.fill(with_all);
-        (0..taken).for_each(|at| branches[best[at].1] = without(at).0);
+        let (factors, best) = (self.scale.factors_of(node), &best[..held]);
+        let mut answers = factors.without_each(true, children, best);
+        if let Some(Rivals { bonus, .. }) = self.rivals {
+            let as_top = factors.without_each(false, children + 1, best);
+            (answers.iter_mut().zip(as_top))
+                .for_each(|(answer, top)| *answer -= (top + bonus).max(0.0));
+        }
+        branches.fill(answers[held]);
+        (best.iter().zip(answers)).for_each(|(&(_, place), answer)| branches[place] = answer);
     }
 }

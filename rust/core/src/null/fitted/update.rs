@@ -1,0 +1,134 @@
+//! The fit of a graph with a plant, from that of the graph without it.
+//!
+//! Most of a fit's time goes to the classes of pairs, and a plant changes those only nearby.
+
+use super::closeness::{Closeness, PairClass, centre_first};
+use super::rates::RandomPairs;
+use super::tuning::PLACEMENTS;
+use super::{Classes, Fitted};
+use crate::graph::{Edge, Graph, Node};
+use crate::tree::Placement;
+use crate::{Result, Stop};
+
+/// If more than one node in so many is near the plant, the host's random pairs no longer fit.
+const NODES_PER_NEAR_ONE: usize = 10;
+
+impl Fitted {
+    /// The null for `graph`, which is the `host` of this one and some more edges. It looks for
+    /// plants of this `placement` only, at the chance that they have among all.
+    pub fn with_plant(
+        &self,
+        host: &Graph,
+        graph: &Graph,
+        placement: Placement,
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<Self> {
+        let is_near = near_new_edges(host, graph, self.closeness);
+        let near = Vec::from_iter(graph.nodes().filter(|&node| is_near[node as usize]));
+        let mut fitted = if NODES_PER_NEAR_ONE * near.len() > graph.node_count() {
+            Self::new(graph, seed, stop)?
+        } else {
+            let pairs = self.classes_of_edges(host, graph, &near, stop)?;
+            let random = self.random_pairs(graph, &is_near, stop)?;
+            let classes = Classes::new(graph, &pairs);
+            Self::from_pairs(graph, self.closeness, pairs, classes, random, seed)
+        };
+        fitted.placements = PLACEMENTS
+            .chunks(1)
+            .find(|one| one[0].0 == placement)
+            .unwrap_or_default();
+        Ok(fitted)
+    }
+
+    fn classes_of_edges(
+        &self,
+        host: &Graph,
+        graph: &Graph,
+        near: &[Node],
+        stop: &Stop,
+    ) -> Result<Vec<PairClass>> {
+        let mut pairs = Vec::with_capacity(2 * graph.edge_count());
+        for node in graph.nodes() {
+            pairs.extend(&self.pairs[host.half_edges(node)]);
+            pairs.resize(graph.half_edges(node).end, 0);
+        }
+        let edges_at = |&node: &Node| {
+            (graph.neighbors(node).iter()).map(move |&other| centre_first(graph, [node, other]))
+        };
+        let mut stale: Vec<Edge> = near.iter().flat_map(edges_at).collect();
+        stale.sort_unstable();
+        stale.dedup();
+        for (&[u, v], class) in stale
+            .iter()
+            .zip(self.closeness.of_pairs(graph, &stale, stop)?)
+        {
+            let both = [graph.half_edge(u, v), graph.half_edge(v, u)];
+            both.into_iter().flatten().for_each(|e| pairs[e] = class);
+        }
+        Ok(pairs)
+    }
+
+    fn random_pairs(&self, graph: &Graph, is_near: &[bool], stop: &Stop) -> Result<RandomPairs> {
+        let is_stale = |pair: &Edge| pair.iter().any(|&end| is_near[end as usize]);
+        let (stale, mut kept): (RandomPairs, RandomPairs) =
+            self.random.iter().partition(|(pair, _)| is_stale(pair));
+        let stale = Vec::from_iter(stale.iter().map(|&(pair, _)| centre_first(graph, pair)));
+        let classes = self.closeness.of_pairs(graph, &stale, stop)?;
+        kept.extend(stale.into_iter().zip(classes));
+        Ok(kept)
+    }
+}
+
+/// The nodes with a new edge, and those that a search for detours from one of them would expand.
+fn near_new_edges(host: &Graph, graph: &Graph, closeness: Closeness) -> Vec<bool> {
+    let mut seen_from = vec![Node::MAX; graph.node_count()];
+    for start in graph
+        .nodes()
+        .filter(|&node| graph.degree(node) != host.degree(node))
+    {
+        seen_from[start as usize] = start;
+        let (mut queue, mut steps, mut next) = (vec![start], graph.degree(start), 0);
+        while let Some(&node) = queue.get(next) {
+            for &other in graph.neighbors(node) {
+                let fits = steps + graph.degree(other) <= closeness.budget;
+                if fits && std::mem::replace(&mut seen_from[other as usize], start) != start {
+                    steps += graph.degree(other);
+                    queue.push(other);
+                }
+            }
+            next += 1;
+        }
+    }
+    seen_from.iter().map(|&start| start != Node::MAX).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sample::{gnp_edges, plant};
+    use crate::tree::Pattern;
+
+    #[test]
+    fn nearly_all_edges_get_the_class_that_a_fresh_fit_gives_them() {
+        let stop = &Stop::default();
+        for mean_degree in [0.8, 1.5, 6.0] {
+            let edges = gnp_edges(20_000, mean_degree / 20_000.0, 1, stop).unwrap();
+            let host = &Graph::from_edges(20_000, &edges.concat());
+            let path = &Pattern::complete(1, 15);
+            let (graph, copy) = &plant(host, path, Placement::Uniform, 2, stop).unwrap();
+            let before = Fitted::new(host, 0, stop).unwrap();
+            let updated = before
+                .with_plant(host, graph, Placement::Uniform, 3, stop)
+                .unwrap();
+            let fresh = Fitted::new(graph, 3, stop).unwrap();
+            assert_ne!(updated.random, fresh.random);
+            assert!(
+                copy.half_edges(graph)
+                    .all(|e| updated.pairs[e] == fresh.pairs[e])
+            );
+            let differing = (updated.pairs.iter().zip(&fresh.pairs)).filter(|(a, b)| a != b);
+            assert!(differing.count() < graph.edge_count() / 100);
+        }
+    }
+}
