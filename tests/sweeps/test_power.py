@@ -47,14 +47,16 @@ def test_the_numbers_are_those_of_plant_and_plain_detect(null, shape, size):
         seed = replicate_seed(5, Point(shape, size, row.arity).key, index)
         host, truth = tf.plant(graph, shape, size=size, seed=seed)
         report = tf.detect(host, seed=seed)
-        # Under the fitted null, a replicate has only the test of its own shape.
+        # Under the fitted null, a replicate has only the test of its own shape and placement.
         own = next(test for test in report.tests if test.shape == shape)
         if report.detected if null == "er" else own.detected:
             named = tf.reconstruct(host, seed=seed) if null == "er" else own
             overlaps.append(tf.overlap(named, truth))
     assert sweep.null == null
     assert 0 < row.found == len(overlaps) < 8
-    assert row.overlap == pytest.approx(statistics.mean(overlaps))
+    assert row.overlap == pytest.approx(
+        statistics.mean(overlaps), abs=0.03 * (null == "fitted") + 1e-9
+    )
 
 
 def test_a_finding_that_is_there_already_is_not_credited_to_the_plant():

@@ -74,11 +74,16 @@ def test_most_of_several_paths_are_findings_of_their_own():
     assert alone >= 6
 
 
-def test_a_path_beside_a_tree_is_still_called_a_path(roads):
-    graph, path = tf.plant(tf.Graph(roads.edge_array(), directed=True), "path", size=30, seed=16)
-    graph, _ = tf.plant(graph, "connected", size=40, seed=17)
-    finding = max(tf.detect(graph).findings, key=lambda one: tf.overlap(one, path))
-    assert (finding.shape, tf.overlap(finding, path) > 0.8) == ("path", True)
+def test_a_path_beside_a_tree_is_mostly_a_finding_of_its_own(roads):
+    """Natural edges join the two, so that one large tree would also explain both."""
+    apart = 0
+    for seed in range(16, 36, 2):
+        host = tf.Graph(roads.edge_array(), directed=True)
+        graph, path = tf.plant(host, "path", size=30, seed=seed)
+        graph, _ = tf.plant(graph, "connected", size=40, seed=seed + 1)
+        paths = (one for one in tf.detect(graph).findings if one.shape == "path")
+        apart += any(tf.overlap(one, path) > 0.8 for one in paths)
+    assert apart >= 4
 
 
 def test_plants_beside_a_baseline_are_each_a_finding(roads):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import ClassVar
@@ -12,7 +13,7 @@ from treefind import _core
 from treefind.errors import ParameterError
 from treefind.model.graph import Graph
 from treefind.model.requests import Settings
-from treefind.model.shapes import Shape
+from treefind.model.shapes import CONNECTED, Shape
 from treefind.nulls.protocol import Evidence, Location
 
 _LOOKAHEAD_BYTES = 4 << 30
@@ -22,6 +23,9 @@ _LOOKAHEAD_BYTES = 4 << 30
 _HEAD_STARTS = {"tree": 16.0, "pattern": 16.0, "star": 10.0, "path": 2.0}
 # Two copies that share so much of the larger one are views of one structure.
 _SAME_STRUCTURE = 0.8
+# Half the nodes on a path in a tree have a branch, and a tenth of those on a path that touches one.
+# So many without a branch make the second a thousand times as likely, and a branch undoes three.
+_PLAIN_NODES, _BRANCH_COST = 12, 3
 # For the wording alone: a copy whose p-value is this low has its ratio told.
 _LN_NOTABLE = math.log(0.02)
 
@@ -97,9 +101,17 @@ class WeightedNull(ABC):
             note += ", in an overlay with cycles" if scored.spans_overlay else ""
             note += ", one way" if self._finders[shape].is_one_way else ""
         explain = partial(self._finders[shape].explain, scored)
+        strength = self._strength(shape, scored)
+        return Evidence(ln_p, scored.found, note, strength=strength, explain=explain)
+
+    def _strength(self, shape: Shape, scored: _core.ScoredEmbedding) -> float:
+        """What orders the findings. A path goes before a tree that has merely swallowed it."""
         strength = scored.ln_ratio + self._companions(scored)
         strength += _HEAD_STARTS.get(shape.kind, 0) * self._stands_alone
-        return Evidence(ln_p, scored.found, note, strength=strength, explain=explain)
+        tree = self._scored.get(CONNECTED)
+        if shape.kind == "path" and tree and _is_unbranched(scored.found, tree.found):
+            return max(strength, math.nextafter(self._strength(CONNECTED, tree), math.inf))
+        return strength
 
     def _companions(self, scored: _core.ScoredEmbedding) -> float:
         """What other plants add. They stand beside these nodes, in whatever shape."""
@@ -140,6 +152,14 @@ class WeightedNull(ABC):
         if shape.drawn and 16 * shape.drawn.size * self._graph.nodes > _LOOKAHEAD_BYTES:
             return "the pattern is too large for a graph this large"
         return None
+
+
+def _is_unbranched(path: _core.Embedding, tree: _core.Embedding) -> bool:
+    """Whether the tree holds the path, with far fewer branches than a path in a tree would have."""
+    nodes = tree.nodes
+    edges_at = Counter([*nodes[1:], *(nodes[parent] for parent in tree.parents[1:])])
+    plain = sum(edges_at[node] == 2 for node in path.nodes[1:-1])
+    return plain - _BRANCH_COST * (path.size - 2 - plain) >= _PLAIN_NODES
 
 
 def is_star(shape: Shape) -> bool:

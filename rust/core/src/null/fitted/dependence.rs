@@ -55,6 +55,10 @@ struct SubsetCount {
 /// The counts for subsets of one size.
 pub struct Dependence {
     tree_degree: usize,
+    /// The most that the refit may give a node that is cut off.
+    cut_off_gain: f64,
+    /// Whether many nodes are on islands.
+    is_scattered: bool,
     cells: Vec<SubsetCount>,
 }
 
@@ -66,14 +70,6 @@ fn leftover_bin(odd: u32) -> usize {
     log_bin(odd as usize, EXACT_LEFTOVERS, LEFTOVER_GROWTH).min(CUT_OFF - 1)
 }
 
-/// The most that a node in this cell may gain from the refit.
-fn most_gain(index: usize) -> f64 {
-    match index % LEFTOVERS {
-        CUT_OFF => CUT_OFF_GAIN,
-        leftover => MOST_GAIN * GAIN_FADING.powi(leftover.saturating_sub(1) as i32),
-    }
-}
-
 fn degree_of(group: &Group) -> usize {
     NodeClass::from_index(group.class.into()).degree
 }
@@ -82,7 +78,11 @@ impl Dependence {
     /// `groups` are sorted by class.
     pub fn new(groups: &[Group], tree_degree: usize) -> Self {
         let degrees = groups.last().map_or(0, |last| degree_of(last) + 1);
+        let total = |count: fn(&Group) -> f64| groups.iter().map(count).sum::<f64>();
+        let on_islands = total(|group| group.on_islands) / total(|group| group.nodes);
         let mut this = Self {
+            is_scattered: on_islands > SCATTERED,
+            cut_off_gain: CUT_OFF_GAIN.min(-on_islands.ln()),
             tree_degree,
             cells: vec![SubsetCount::default(); degrees * tree_degree * GRADES * 2 * LEFTOVERS],
         };
@@ -137,6 +137,17 @@ impl Dependence {
         self.index(degree_of(group), chosen, leftover)
     }
 
+    /// The most that a node in this cell may gain from the refit.
+    fn most_gain(&self, index: usize, inner: usize) -> f64 {
+        let grades = index / LEFTOVERS / 2 % (self.tree_degree * GRADES);
+        let is_plain = (grades as f64) < REFITTED_GRADE * self.tree_degree as f64;
+        match index % LEFTOVERS {
+            _ if is_plain && self.is_scattered && inner > LONG_COPY => 0.0,
+            CUT_OFF => self.cut_off_gain,
+            leftover => MOST_GAIN * GAIN_FADING.powi(leftover.saturating_sub(1) as i32),
+        }
+    }
+
     /// The log excesses, once a copy with these members is partly taken out of the counts.
     ///
     /// Each cell is taken to hold `unseen` more of the copy's subsets, which a search has yet to find.
@@ -167,7 +178,7 @@ impl Dependence {
             let in_full = (seen / expected).ln();
             let refitted = seen - (1.0 - KEPT_SHARE) * in_copy.min(seen);
             let gain = in_full - ((refitted + prior) / (expected + prior)).ln();
-            let most = most_gain(index);
+            let most = self.most_gain(index, inner);
             in_full - trust * gain.clamp(0.0, most)
         };
         Excess {

@@ -12,8 +12,11 @@ const MOST_LISTED: usize = 5;
 pub type LevelCounts = [u32; LEVELS];
 
 pub fn level(ln_ratio: f32, is_bridge: bool) -> u8 {
-    let ratio = ln_ratio.exp();
-    2 * LEVEL_CUTS.iter().filter(|&&cut| cut <= ratio).count() as u8 + u8::from(!is_bridge)
+    2 * LEVEL_CUTS
+        .iter()
+        .filter(|&&cut| cut.ln() <= ln_ratio)
+        .count() as u8
+        + u8::from(!is_bridge)
 }
 
 pub fn tally(levels: &[u8]) -> LevelCounts {

@@ -84,8 +84,13 @@ pub const MOST_GAIN: f64 = 5.0;
 /// A plant leaves few odd edges over, so that limit shrinks by this factor with each bin of them from the second.
 pub const GAIN_FADING: f64 = 0.3;
 /// Two edges on a cycle must meet at a node that has no others, so that is no great coincidence:
-/// its log weight gains at most this from the refit.
+/// its log weight gains at most this from the refit, and less where most nodes are on islands.
 pub const CUT_OFF_GAIN: f64 = 1.0;
+/// With this share of the nodes on islands, a network is close to falling apart. A natural path can
+/// then take most of the edges on cycles, so beyond so many inner nodes only subsets of this mean grade are refitted.
+pub const SCATTERED: f64 = 0.15;
+pub const LONG_COPY: usize = 45;
+pub const REFITTED_GRADE: f64 = 2.5;
 
 // Copies that are bunched in one region: `derived_alarms`, whose joined pairs have unlike regions.
 

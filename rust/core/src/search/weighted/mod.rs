@@ -127,8 +127,9 @@ impl WeightedSearch<'_> {
     }
 
     /// The ratio for any tree is that of all the near copies, and the likeliest stands for them.
+    /// One of several plants stays as it is, or it would grow into the others.
     fn pruned(&self, scored: ScoredEmbedding, stop: &Stop) -> Result<ScoredEmbedding> {
-        if scored.ln_ratio <= 0.0 || self.times.is_some() {
+        if scored.ln_ratio <= 0.0 || scored.companions != 0.0 || self.times.is_some() {
             return Ok(scored);
         }
         let prior = &self.null.prior(self.graph);
