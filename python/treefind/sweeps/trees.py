@@ -32,10 +32,10 @@ from treefind.nulls.history.model import Past
 from treefind.results.detection import Detection
 from treefind.results.power import Outcome, Point
 from treefind.results.samples import Truth
-from treefind.results.verdicts import Choice, Edges, ShapeTest, Status, no_verdict
+from treefind.results.verdicts import Edges, ShapeTest, Status, no_verdict
 from treefind.stats.limits import critical_mean_degree
 from treefind.sweeps.experiment import Plan
-from treefind.trees.method import TreeMethod
+from treefind.trees.trials import Trial
 
 _STEPS = (10, 12, 14, 16, 18, 20, 25, 30, 35, 40, 50, 60, 70, 80)
 _SHARES_OF_CRITICAL = (0.2, 0.35, 0.5, 0.65, 0.8, 0.95, 1.1, 1.3, 1.6, 2)
@@ -148,21 +148,26 @@ class _InGraph:
         graph, truth = plant(self.host, **shape, placement=self.placement, seed=seed)
         if self.baseline:
             graph = graph.on(_core.Names.union([self.graph.name_set, _core.Names(truth.nodes)]))
+        if self.before.null == FittedNull.name and self._tried and self.request.pattern is None:
+            return self._by_own_test(graph, truth, point, seed)
         options = self.request.options(point.size)
-        tried = sum(test.p_value is not None for test in self.before.tests)
-        if self.before.null == FittedNull.name and tried and self.request.pattern is None:
-            # The slow searches for other shapes are left out, but their share of alpha is not.
-            shapes = requested_shapes([point.shape], options["size"], point.arity, None, None)
-            request = TreeRequest(
-                shapes, FittedNull.name, options["alpha"] / tried, Settings(seed), 1
-            )
-            null = PlantedNull(graph, request.settings, self.fitted, self.placement)
-            report = TreeMethod(
-                graph, request, null, Choice(null.name, "as without a plant")
-            ).test()
-        else:
-            report = detect(graph, **options, max_findings=1, baseline=self.past, seed=seed)
+        report = detect(graph, **options, max_findings=1, baseline=self.past, seed=seed)
         return _outcome(report, truth, self.before.tests)
+
+    @property
+    def _tried(self) -> int:
+        return sum(test.p_value is not None for test in self.before.tests)
+
+    def _by_own_test(self, graph: Graph, truth: Truth, point: Point, seed: int) -> Outcome:
+        """The slow searches for other shapes are left out, but their share of alpha is not."""
+        options, settings = self.request.options(point.size), Settings(seed)
+        shapes = requested_shapes(point.shape, options["size"], point.arity)
+        request = TreeRequest(shapes, FittedNull.name, options["alpha"] / self._tried, settings)
+        null = PlantedNull(graph, settings, self.fitted, self.placement)
+        (test,) = Trial(graph, request, null).tests
+        if _is_new(test, self.before.tests, truth):
+            return overlap(test, truth)
+        return Status.UNTESTED if test.status is Status.UNTESTED else None
 
     def identity(self) -> dict[str, Any]:
         graphs = {"graph": self.graph, "baseline": self.baseline or None}
@@ -262,8 +267,7 @@ def _ladder(shape: Shape, room: int, is_coarse: bool) -> list[Shape]:
 
 def _outcome(report: Detection, truth: Truth, before: Sequence[ShapeTest]) -> Outcome:
     """`before` has the tests without the plant."""
-    earlier = {test.label: test for test in before}
-    findings = [test for test in report.tests if _is_new(test, earlier.get(test.label), truth)]
+    findings = [test for test in report.tests if _is_new(test, before, truth)]
     if not findings:
         return Status.UNTESTED if report.status is Status.UNTESTED else None
     if (strongest := report.tests[report.strongest or 0]) not in findings:
@@ -272,8 +276,9 @@ def _outcome(report: Detection, truth: Truth, before: Sequence[ShapeTest]) -> Ou
     return overlap((report.located or ()) if report.null == "er" else strongest, truth)
 
 
-def _is_new(test: ShapeTest, before: ShapeTest | None, truth: Truth) -> bool:
+def _is_new(test: ShapeTest, earlier: Sequence[ShapeTest], truth: Truth) -> bool:
     """Whether `test` detects the plant, and not what the graph held already."""
+    before = next((other for other in earlier if other.label == test.label), None)
     if not test.detected or before is None:
         return bool(test.detected)
     edges = _undirected(test.edges)

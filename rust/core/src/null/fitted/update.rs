@@ -10,8 +10,8 @@ use crate::graph::{Edge, Graph, Node};
 use crate::tree::Placement;
 use crate::{Result, Stop};
 
-/// If more than one node in so many is near the plant, the host's random pairs no longer fit.
-const NODES_PER_NEAR_ONE: usize = 10;
+/// If more than one node in so many is planted, the host's random pairs no longer fit their classes.
+const NODES_PER_PLANTED: usize = 50;
 
 impl Fitted {
     /// The null for `graph`, which is the `host` of this one and some more edges. It looks for
@@ -24,12 +24,13 @@ impl Fitted {
         seed: u64,
         stop: &Stop,
     ) -> Result<Self> {
-        let is_near = near_new_edges(host, graph, self.closeness);
-        let near = Vec::from_iter(graph.nodes().filter(|&node| is_near[node as usize]));
-        let mut fitted = if NODES_PER_NEAR_ONE * near.len() > graph.node_count() {
+        let has_grown = |&node: &Node| graph.degree(node) != host.degree(node);
+        let planted = Vec::from_iter(graph.nodes().filter(has_grown));
+        let mut fitted = if NODES_PER_PLANTED * planted.len() > graph.node_count() {
             Self::new(graph, seed, stop)?
         } else {
-            let pairs = self.classes_of_edges(host, graph, &near, stop)?;
+            let is_near = near(graph, &planted, self.closeness);
+            let pairs = self.classes_of_edges(host, graph, &is_near, stop)?;
             let random = self.random_pairs(graph, &is_near, stop)?;
             let classes = Classes::new(graph, &pairs);
             Self::from_pairs(graph, self.closeness, pairs, classes, random, seed)
@@ -45,7 +46,7 @@ impl Fitted {
         &self,
         host: &Graph,
         graph: &Graph,
-        near: &[Node],
+        is_near: &[bool],
         stop: &Stop,
     ) -> Result<Vec<PairClass>> {
         let mut pairs = Vec::with_capacity(2 * graph.edge_count());
@@ -53,10 +54,11 @@ impl Fitted {
             pairs.extend(&self.pairs[host.half_edges(node)]);
             pairs.resize(graph.half_edges(node).end, 0);
         }
-        let edges_at = |&node: &Node| {
+        let edges_at = |node: Node| {
             (graph.neighbors(node).iter()).map(move |&other| centre_first(graph, [node, other]))
         };
-        let mut stale: Vec<Edge> = near.iter().flat_map(edges_at).collect();
+        let near = graph.nodes().filter(|&node| is_near[node as usize]);
+        let mut stale: Vec<Edge> = near.flat_map(edges_at).collect();
         stale.sort_unstable();
         stale.dedup();
         for (&[u, v], class) in stale
@@ -80,13 +82,10 @@ impl Fitted {
     }
 }
 
-/// The nodes with a new edge, and those that a search for detours from one of them would expand.
-fn near_new_edges(host: &Graph, graph: &Graph, closeness: Closeness) -> Vec<bool> {
+/// The `planted` nodes, and those that a search for detours from one of them would expand.
+fn near(graph: &Graph, planted: &[Node], closeness: Closeness) -> Vec<bool> {
     let mut seen_from = vec![Node::MAX; graph.node_count()];
-    for start in graph
-        .nodes()
-        .filter(|&node| graph.degree(node) != host.degree(node))
-    {
+    for &start in planted {
         seen_from[start as usize] = start;
         let (mut queue, mut steps, mut next) = (vec![start], graph.degree(start), 0);
         while let Some(&node) = queue.get(next) {
