@@ -2,6 +2,7 @@
 //! such edges in the graph. A sort is the classes of both ends and the class of the pair.
 
 use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 use rayon::prelude::*;
 
 use super::classes::{Classes, NodeClass};
@@ -96,24 +97,24 @@ pub fn random_pairs(
     seed: u64,
     stop: &Stop,
 ) -> Result<RandomPairs> {
-    let reference = reference_law(classes);
-    let with_edge = classes.sum(|degree| f64::from(degree > 0));
-    let mut total = 0.0;
-    let add = |node: Node| {
-        let class = usize::from(classes.of[node as usize]);
-        total += reference[class] / with_edge[class].max(1.0);
-        total
-    };
-    let cumulative: Vec<f64> = graph.nodes().map(add).collect();
-    let mut random = stream(seed, "random pairs", 0);
-    let mut draw = || {
-        let point = random.random_range(0.0..total);
-        cumulative.partition_point(|&sum| sum <= point) as Node
-    };
+    let law = WeightedIndex::new(node_chances(classes)).expect("some node has an edge");
+    let random = &mut stream(seed, "random pairs", 0);
+    let mut draw = || random.sample(&law) as Node;
     let pairs = (0..RANDOM_PAIRS.min(SPARE_PAIRS + graph.node_count().pow(2)))
         .map(|_| centre_first(graph, [draw(), draw()]));
     let mut pairs: Vec<Edge> = pairs.filter(|[u, v]| u != v).collect();
     pairs.sort_unstable();
     let of_pairs = closeness.of_pairs(graph, &pairs, stop)?;
     Ok(pairs.into_iter().zip(of_pairs).collect())
+}
+
+/// The chance of each node to be an end of a random pair.
+pub fn node_chances(classes: &Classes) -> Vec<f64> {
+    let (reference, with_edge) = (
+        reference_law(classes),
+        classes.sum(|degree| f64::from(degree > 0)),
+    );
+    let chance =
+        |&class: &u16| reference[usize::from(class)] / with_edge[usize::from(class)].max(1.0);
+    classes.of.iter().map(chance).collect()
 }

@@ -2,16 +2,17 @@
 //!
 //! Most of a fit's time goes to the classes of pairs, and a plant changes those only nearby.
 
+use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
+
 use super::closeness::{Closeness, PairClass, centre_first};
-use super::rates::RandomPairs;
+use super::rates::{RandomPairs, node_chances};
 use super::tuning::PLACEMENTS;
 use super::{Classes, Fitted};
 use crate::graph::{Edge, Graph, Node};
 use crate::tree::Placement;
+use crate::util::random::stream;
 use crate::{Result, Stop};
-
-/// If more than one node in so many is planted, the host's random pairs no longer fit their classes.
-const NODES_PER_PLANTED: usize = 50;
 
 impl Fitted {
     /// The null for `graph`, which is the `host` of this one and some more edges. It looks for
@@ -26,15 +27,11 @@ impl Fitted {
     ) -> Result<Self> {
         let has_grown = |&node: &Node| graph.degree(node) != host.degree(node);
         let planted = Vec::from_iter(graph.nodes().filter(has_grown));
-        let mut fitted = if NODES_PER_PLANTED * planted.len() > graph.node_count() {
-            Self::new(graph, seed, stop)?
-        } else {
-            let is_near = near(graph, &planted, self.closeness);
-            let pairs = self.classes_of_edges(host, graph, &is_near, stop)?;
-            let random = self.random_pairs(graph, &is_near, stop)?;
-            let classes = Classes::new(graph, &pairs);
-            Self::from_pairs(graph, self.closeness, pairs, classes, random, seed)
-        };
+        let is_near = near(graph, &planted, self.closeness);
+        let pairs = self.classes_of_edges(host, graph, &is_near, stop)?;
+        let classes = Classes::new(graph, &pairs);
+        let random = self.random_pairs(graph, &classes, &is_near, seed, stop)?;
+        let mut fitted = Self::from_pairs(graph, self.closeness, pairs, classes, random, seed);
         fitted.placements = PLACEMENTS
             .chunks(1)
             .find(|one| one[0].0 == placement)
@@ -71,13 +68,42 @@ impl Fitted {
         Ok(pairs)
     }
 
-    fn random_pairs(&self, graph: &Graph, is_near: &[bool], stop: &Stop) -> Result<RandomPairs> {
-        let is_stale = |pair: &Edge| pair.iter().any(|&end| is_near[end as usize]);
-        let (stale, mut kept): (RandomPairs, RandomPairs) =
-            self.random.iter().partition(|(pair, _)| is_stale(pair));
-        let stale = Vec::from_iter(stale.iter().map(|&(pair, _)| centre_first(graph, pair)));
-        let classes = self.closeness.of_pairs(graph, &stale, stop)?;
-        kept.extend(stale.into_iter().zip(classes));
+    /// The plant changes the law of their ends a little. As few as possible are drawn again.
+    fn random_pairs(
+        &self,
+        graph: &Graph,
+        classes: &Classes,
+        is_near: &[bool],
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<RandomPairs> {
+        let (before, now) = (node_chances(&self.classes), node_chances(classes));
+        let gains = now
+            .iter()
+            .zip(&before)
+            .map(|(now, before)| (now - before).max(0.0));
+        let (gained, random) = (
+            WeightedIndex::new(gains),
+            &mut stream(seed, "moved ends", 0),
+        );
+        let mut moved = |end: Node| match &gained {
+            Ok(gained) if random.random::<f64>() * before[end as usize] > now[end as usize] => {
+                random.sample(gained) as Node
+            }
+            _ => end,
+        };
+        let (mut kept, mut stale) = (RandomPairs::new(), Vec::new());
+        for &(pair, class) in &self.random {
+            let [u, v] = pair.map(&mut moved);
+            if [u, v] == pair && !is_near[u as usize] && !is_near[v as usize] {
+                kept.push((pair, class));
+            } else if u != v {
+                stale.push(centre_first(graph, [u, v]));
+            }
+        }
+        stale.sort_unstable();
+        let of_stale = self.closeness.of_pairs(graph, &stale, stop)?;
+        kept.extend(stale.into_iter().zip(of_stale));
         Ok(kept)
     }
 }
@@ -109,7 +135,7 @@ mod tests {
     use crate::tree::Pattern;
 
     #[test]
-    fn nearly_all_edges_get_the_class_that_a_fresh_fit_gives_them() {
+    fn the_pairs_are_nearly_those_of_a_fresh_fit() {
         let stop = &Stop::default();
         for mean_degree in [0.8, 1.5, 6.0] {
             let edges = gnp_edges(20_000, mean_degree / 20_000.0, 1, stop).unwrap();
@@ -121,7 +147,15 @@ mod tests {
                 .with_plant(host, graph, Placement::Uniform, 3, stop)
                 .unwrap();
             let fresh = Fitted::new(graph, 3, stop).unwrap();
-            assert_ne!(updated.random, fresh.random);
+            let is_planted = |end: &&Node| copy.nodes.contains(end);
+            let [ours, theirs] = [&updated, &fresh].map(|null| {
+                null.random
+                    .iter()
+                    .flat_map(|pair| &pair.0)
+                    .filter(is_planted)
+                    .count() as f64
+            });
+            assert!((ours - theirs).abs() < 4.0 * (ours + theirs).sqrt());
             assert!(
                 copy.half_edges(graph)
                     .all(|e| updated.pairs[e] == fresh.pairs[e])
