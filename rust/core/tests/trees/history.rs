@@ -157,7 +157,11 @@ fn plants_stand_out_and_clean_windows_do_not() {
                 .iter()
                 .filter(|node| truth.nodes.contains(node))
                 .count();
-            assert!(best.ln_ratio > usual + 2.0 && found >= 12, "{best:?}");
+            assert!(
+                best.ln_ratio > usual + 2.0 && found >= 12,
+                "{found} nodes at {}",
+                best.ln_ratio
+            );
         }
     }
 }
