@@ -86,6 +86,18 @@ def test_a_path_beside_a_tree_is_mostly_a_finding_of_its_own(roads):
     assert apart >= 4
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_an_overlay_hides_no_smaller_tree(roads, directed):
+    random.seed(1)
+    bots = np.random.default_rng(1).choice(roads.nodes, 60, replace=False)
+    overlay = bots[np.array(ig.Graph.K_Regular(60, 4).get_edgelist())]
+    host = tf.Graph(np.vstack([roads.edge_array(), overlay]), directed=directed)
+    graph, tree = tf.plant(host, "connected", size=30, seed=11)
+    first, second = tf.detect(graph).findings
+    assert tf.overlap(first.nodes, list(map(str, bots))) > 0.9
+    assert tf.overlap(second, tree) > 0.8
+
+
 def test_plants_beside_a_baseline_are_each_a_finding(roads):
     graph, truths = with_plants(roads, ("star", 40), ("connected", 30))
     assert_one_finding_each(tf.detect(graph, baseline=[roads] * 4).findings, truths)

@@ -49,6 +49,8 @@ class Evidence:
         Gives the terms of each edge of `found`. Without it, the edges share the evidence equally.
     make_test : callable, optional
         Builds the test's result from the keywords of a `ShapeTest`, and may add keys of its own.
+    spans_overlay : bool
+        Whether the other edges among the nodes of `found` are planted too.
 
     Examples
     --------
@@ -65,6 +67,7 @@ class Evidence:
     doubt: Doubt | None = None
     explain: Callable[[], Sequence[Sequence[Term]]] | None = None
     make_test: Callable[..., ShapeTest] = ShapeTest
+    spans_overlay: bool = False
 
     @staticmethod
     def undecided(reason: str, found: _core.Embedding | None = None) -> Evidence:

@@ -102,7 +102,14 @@ class WeightedNull(ABC):
             note += ", one way" if self._finders[shape].is_one_way else ""
         explain = partial(self._finders[shape].explain, scored)
         strength = self._strength(shape, scored)
-        return Evidence(ln_p, scored.found, note, strength=strength, explain=explain)
+        return Evidence(
+            ln_p,
+            scored.found,
+            note,
+            strength=strength,
+            explain=explain,
+            spans_overlay=scored.spans_overlay,
+        )
 
     def _strength(self, shape: Shape, scored: _core.ScoredEmbedding) -> float:
         """What orders the findings. A path goes before a tree that has merely swallowed it."""

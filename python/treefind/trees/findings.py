@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from treefind import _core
+from treefind.model.graph import Graph
 from treefind.model.shapes import Shape
 from treefind.nulls.protocol import Evidence, NullMaker
 from treefind.results.trees import Finding, Hop
@@ -80,7 +81,21 @@ def discoveries(trial: Trial, make_null: NullMaker | None) -> Iterator[Discovery
         if getattr(trial.null, "compares_hubs", False):
             may_hold_star &= any(test.shape == "star" and test.detected for test in trial.tests)
         if make_null is not None:
-            rest = trial.graph.with_edges(
-                _core.without_copy(trial.graph.core, copy, with_rows=True)
+            graph = trial.graph
+            rest = graph.with_edges(
+                _without_edges_among(graph, copy.nodes)
+                if found.evidence.spans_overlay
+                else _core.without_copy(graph.core, copy, with_rows=True)
             )
             trial = Trial(rest, trial.request, make_null(rest, trial.request.settings))
+
+
+def _without_edges_among(graph: Graph, nodes: list[int]) -> _core.Graph:
+    """What a spanning tree leaves of an overlay would still outweigh a smaller plant."""
+    import numpy as np
+
+    edges = graph.core.edges()
+    is_among = np.isin(edges, nodes).all(axis=1)
+    if (table := graph.core.table) is None:
+        return _core.Graph(graph.nodes, edges[~is_among])
+    return table.without(edges[is_among].ravel().tolist()).graph(graph.nodes)
