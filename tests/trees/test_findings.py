@@ -74,7 +74,7 @@ def test_most_of_several_paths_are_findings_of_their_own():
     assert alone >= 6
 
 
-def test_a_path_beside_a_tree_is_mostly_a_finding_of_its_own(roads):
+def test_a_path_beside_a_tree_is_often_a_finding_of_its_own(roads):
     """Natural edges join the two, so that one large tree would also explain both."""
     apart = 0
     for seed in range(16, 36, 2):
