@@ -15,7 +15,7 @@ use crate::tree::{Embedding, LARGE_PLANT, ScoredEmbedding};
 /// How often the null is refitted to the likely nodes, which changes them in turn.
 const REFITS: usize = 3;
 /// A node with this share of the sum is likely.
-const LIKELY: f64 = 0.4;
+const LIKELY: f64 = 0.3;
 /// A tree with less than this share of the median size can be one odd node and its neighbours, as
 /// real networks have. Its log prior loses this much for each node that it lacks.
 const SMALL_SHARE: f64 = 0.32;
@@ -28,7 +28,8 @@ const HOPELESS: f64 = -20.0;
 impl PlacedSearch<'_> {
     /// Each node's share of the weight of the copies that are near `copy`, and the tree on the likely ones.
     pub fn near(&self, family: Family, copy: &Embedding) -> Result<(Vec<(Node, f64)>, Embedding)> {
-        let scale = &self.scale(family, copy, 0.0);
+        let unseen = UNSEEN_TWIGS * f64::from(family == Family::Trees);
+        let scale = &self.scale(family, copy, unseen);
         let edges = likely_edges(scale, copy, self.stop)?;
         let forest = around(scale, &edges, copy);
         let sum = forest.sum();
