@@ -243,7 +243,7 @@ def test_an_overlay_is_found_although_its_edges_are_each_others_detours(peers):
     (finding,), test = report.findings, report.tests[report.strongest]
     assert (finding.shape, "overlay" in test.note) == ("connected", True)
     assert_is_in(test, graph)
-    assert all("overlay" in hop.reasons[-1] for hop in finding.hops)
+    assert all("overlay" in hop.reasons[-2] for hop in finding.hops)
     assert tf.overlap(finding.nodes, list(map(str, bots))) > 0.9
     assert tf.overlap(report.located, list(map(str, bots))) > 0.8
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 from treefind import _core
 from treefind.model.graph import Graph
+from treefind.runtime.caching import cached_property
 from treefind.stats import large_trees
 from treefind.stats.roots import first
 from treefind.stats.shapes import pairs

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from treefind import _core
 from treefind.model.graph import Graph
@@ -13,6 +12,7 @@ from treefind.model.requests import Settings
 from treefind.model.shapes import Shape
 from treefind.nulls.fitted.null import FittedNull
 from treefind.nulls.protocol import Evidence, Location, NullMaker
+from treefind.runtime.caching import cached_property
 
 # A shape that the other null cannot test stays untested, unless a one-way copy is below this.
 _LN_TELLS = math.log(0.01)

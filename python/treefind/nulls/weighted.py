@@ -6,7 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import partial
 from typing import ClassVar
 
 from treefind import _core
@@ -15,6 +15,7 @@ from treefind.model.graph import Graph
 from treefind.model.requests import Settings
 from treefind.model.shapes import CONNECTED, Shape
 from treefind.nulls.protocol import Evidence, Location
+from treefind.runtime.caching import cached_property
 
 _LOOKAHEAD_BYTES = 4 << 30
 # The ratio for any tree sums over far more near copies than the others do, and takes in odd nodes

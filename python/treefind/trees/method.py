@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 
 from treefind.errors import ParameterError
@@ -16,6 +15,7 @@ from treefind.nulls.registry import pick_null
 from treefind.results.detection import Detection
 from treefind.results.trees import Copy, Finding, Reconstruction, Row, named_copy
 from treefind.results.verdicts import Choice, why_nothing
+from treefind.runtime.caching import cached_property
 from treefind.runtime.progress import progress
 from treefind.trees.findings import Discovery, discoveries
 from treefind.trees.trials import Trial

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import sys
 from dataclasses import replace
-from functools import cached_property
 
 from treefind.model.graph import Graph
 from treefind.model.requests import TreeRequest
@@ -13,6 +12,7 @@ from treefind.model.shapes import CONNECTED, Shape
 from treefind.nulls.protocol import Evidence, Null, SharesWork
 from treefind.results.trees import named_copy
 from treefind.results.verdicts import ShapeTest, Status, p_value_of
+from treefind.runtime.caching import cached_property
 from treefind.runtime.progress import as_steps
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from treefind.model.shapes import COMMUNITIES
 from treefind.results.communities import Communities, DecoratedTest, Member, Members
 from treefind.results.detection import Detection
 from treefind.results.verdicts import Choice, Status, why_nothing
+from treefind.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from treefind import _core
 from treefind.communities.propagation import budgets, tuning
 from treefind.communities.propagation.eigen import Matrix, as_matrix, top_eigenpairs
 from treefind.communities.propagation.outliers import tamed
+from treefind.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

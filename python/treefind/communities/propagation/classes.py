@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from treefind.communities.propagation.guessers import Guessers
 from treefind.communities.propagation.observations import Groups, Observations
 from treefind.communities.propagation.runs import Fit, run
 from treefind.communities.propagation.starts import Starts
+from treefind.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

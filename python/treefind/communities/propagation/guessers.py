@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from treefind.communities.propagation.eigen import Matrix, as_matrix
 from treefind.communities.propagation.levels import Levels
 from treefind.communities.propagation.observations import Groups, Observations
 from treefind.communities.propagation.ties import Ties
+from treefind.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise, repeat
 
 import numpy as np
 
 from treefind.communities.propagation import budgets, tuning
 from treefind.communities.propagation.ties import Partition, Ties
+from treefind.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

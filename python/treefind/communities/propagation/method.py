@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -29,6 +28,7 @@ from treefind.results.communities import Communities, Label, PropagationTest
 from treefind.results.detection import Detection
 from treefind.results.verdicts import Choice, why_nothing
 from treefind.runtime.blas import one_thread
+from treefind.runtime.caching import cached_property
 from treefind.runtime.progress import progress
 
 _WEAK = "the evidence is weak, so the groups may be noise and their probabilities too high"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -15,6 +14,7 @@ from treefind import _core
 from treefind.communities.propagation import budgets, tuning
 from treefind.communities.propagation.attributes import Attributes, View
 from treefind.communities.propagation.weights import Weights, heavy_edges
+from treefind.runtime.caching import cached_property
 
 Groups: TypeAlias = NDArray[np.uint32]
 """For each node its group, or `_core.UNKNOWN`. Empty if no node has one."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +13,7 @@ from treefind.communities.propagation import budgets, tuning
 from treefind.communities.propagation.attributes import View
 from treefind.communities.propagation.eigen import Matrix
 from treefind.communities.propagation.observations import Groups, Observations
+from treefind.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

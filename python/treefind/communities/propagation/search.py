@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from treefind.communities.propagation.levels import Levels
 from treefind.communities.propagation.number import grid_for, number_of_groups
 from treefind.communities.propagation.observations import Observations
 from treefind.communities.propagation.ties import Partition, Ties
+from treefind.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

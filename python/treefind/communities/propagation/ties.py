@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -16,6 +15,7 @@ from treefind import _core
 from treefind.communities.propagation import tuning
 from treefind.communities.propagation.observations import Groups
 from treefind.communities.propagation.weights import Weights
+from treefind.runtime.caching import cached_property
 
 
 class Ties:

@@ -15,7 +15,12 @@ from treefind.model.graph import Graph
 from treefind.model.shapes import Shape, tree_size
 from treefind.nulls.census import Census
 from treefind.nulls.choice import tuning
-from treefind.nulls.choice.goodness_of_fit import has_short_cycles, is_nearly_random, objection
+from treefind.nulls.choice.goodness_of_fit import (
+    has_more_hubs_than_plants,
+    has_short_cycles,
+    is_nearly_random,
+    objection,
+)
 from treefind.results.verdicts import Choice
 from treefind.stats.shapes import (
     ln_embeddings_given_edges,
@@ -81,6 +86,8 @@ def _has_cycles_of(pattern: Graph, census: Census) -> bool:
 
 def _fits_without_plants(graph: Graph, census: Census) -> bool:
     """One plant need only stand out. Of several, each must be beyond doubt."""
+    if census.edges and has_more_hubs_than_plants(census):
+        return False
     remains = math.isqrt(graph.edges)
     for taken in range(tuning.MOST_PLANTS):
         clearest = None

@@ -79,6 +79,14 @@ def is_nearly_random(census: Census, plant: Census | None = None) -> bool:
     return not has_hub and not has_short_cycles(census, plant)
 
 
+def has_more_hubs_than_plants(census: Census) -> bool:
+    """Whether a hub would be left after all the plants that may be taken out."""
+    nodes, mean_degree = census.background()
+    largest = census.degrees[-tuning.MOST_PLANTS - 1 :]
+    left = largest[0][0] - tuning.MOST_PLANTS * (tuning.LARGEST_ARITY + 1)
+    return len(largest) > tuning.MOST_PLANTS and _has_hub(left, nodes, mean_degree, nodes)
+
+
 def has_short_cycles(census: Census, plant: Census | None = None) -> bool:
     branching = max(census.wedges / census.edges, tuning.LEAST_BRANCHING)
     share, (always, if_few) = census.profile.sampled_share, tuning.CYCLE_ALLOWANCE

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
 
 from treefind import _core
 from treefind.errors import ParameterError
@@ -11,6 +10,7 @@ from treefind.model.graph import Graph
 from treefind.model.requests import Settings
 from treefind.nulls.census import Census
 from treefind.nulls.er import tuning
+from treefind.runtime.caching import cached_property
 from treefind.stats import shapes
 
 SMALL_GRAPH_EDGES = 100_000

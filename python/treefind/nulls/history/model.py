@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Sequence
-from functools import cached_property
 
 from treefind import _core
 from treefind.model.graph import Graph
@@ -21,6 +20,7 @@ from treefind.nulls.history.tuning import (
     STAR_SCALE,
 )
 from treefind.nulls.weighted import WeightedNull, is_star, target_of
+from treefind.runtime.caching import cached_property
 from treefind.stats.monte_carlo import rank_p_value
 
 _DRAWS = 60

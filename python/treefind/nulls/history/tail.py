@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
 
 from treefind.nulls.history.tuning import LOWEST_START, MOST_GAIN, PRIOR_SCORES, TAIL_SHARE
+from treefind.runtime.caching import cached_property
 from treefind.stats.monte_carlo import Tail, rank_p_value
 
 

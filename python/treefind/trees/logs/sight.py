@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from itertools import chain, repeat
 from typing import TypeAlias
 
@@ -16,6 +15,7 @@ from treefind.model.times import LogRow, Place
 from treefind.nulls.history.model import HistoryNull
 from treefind.nulls.weighted import target_of
 from treefind.results.attacks import LoggedFinding
+from treefind.runtime.caching import cached_property
 from treefind.trees.logs.state import TIMED, ScanState, Test, Timed
 
 Locator: TypeAlias = Callable[[_core.EdgeTable, Sequence[int]], Sequence[Place]]

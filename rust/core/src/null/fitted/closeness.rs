@@ -108,7 +108,7 @@ impl Closeness {
         classify: impl Fn(&mut Probe, &[T]) -> Result<Vec<PairClass>> + Sync + Send,
     ) -> Result<Vec<PairClass>> {
         // A probe is as large as the graph, so there are only a few.
-        const BLOCKS_PER_THREAD: usize = 8;
+        const BLOCKS_PER_THREAD: usize = 32;
         let blocks = BLOCKS_PER_THREAD * rayon::current_num_threads();
         let blocks = items.par_chunks(items.len().div_ceil(blocks).max(1));
         let classes = blocks.map_init(|| Probe::new(graph, self.budget), classify);

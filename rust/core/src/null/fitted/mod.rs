@@ -28,7 +28,6 @@ use rayon::prelude::*;
 use self::classes::Classes;
 use self::closeness::{BRIDGE, Closeness, PairClass};
 use self::dependence::{CopyNode, Dependence, Excess, Group};
-use self::hubs::Hub;
 use self::levels::LevelCounts;
 use self::rates::RandomPairs;
 use self::tuning::*;
@@ -57,8 +56,8 @@ pub struct Fitted {
     credit: f64,
     /// By the number of edges that meet.
     dependences: [OnceLock<Dependence>; MAX_TREE_DEGREE + 1],
-    /// Kept for the search for a one-way star.
-    hubs: OnceLock<Vec<Hub>>,
+    /// The strongest star of any size, which the search for a one-way star asks for again.
+    star: OnceLock<Option<ScoredEmbedding>>,
 }
 
 impl Fitted {
@@ -68,7 +67,9 @@ impl Fitted {
     /// O(edges): each gets a search of bounded length.
     pub fn new(graph: &Graph, seed: u64, stop: &Stop) -> Result<Self> {
         let closeness = Closeness::new(graph, stop)?;
-        let pairs = closeness.of_edges(graph, stop)?;
+        // The twins take a pass of one thread, which the other need not wait for.
+        let (_, pairs) = rayon::join(|| graph.reverse(), || closeness.of_edges(graph, stop));
+        let pairs = pairs?;
         let classes = Classes::new(graph, &pairs);
         let random = rates::random_pairs(graph, closeness, &classes, seed, stop)?;
         Ok(Self::from_pairs(
@@ -84,7 +85,8 @@ impl Fitted {
         random: RandomPairs,
         seed: u64,
     ) -> Self {
-        let edges = rates::edge_weights(graph, &classes, &pairs, &random, seed);
+        let weights = || rates::edge_weights(graph, &classes, &pairs, &random, seed);
+        let (edges, components) = rayon::join(weights, || Components::new(graph));
         let reference = rates::reference_law(&classes);
         let halves = classes.sum(|degree| degree as f64);
         let mean_weights: Vec<f64> = reference
@@ -103,8 +105,9 @@ impl Fitted {
             .into_par_iter()
             .flat_map_iter(levels_at)
             .collect();
-        let (groups, group_of) = group_nodes(graph, &classes, &levels);
-        let credit = credit(graph, edges.iter().copied());
+        let grouped = || group_nodes(graph, &classes, &levels, &components);
+        let ((groups, group_of), credit) =
+            rayon::join(grouped, || credit(graph, edges.iter().copied()));
         let dependences = [const { OnceLock::new() }; _];
         Self {
             closeness,
@@ -119,7 +122,7 @@ impl Fitted {
             group_of: group_of.into(),
             credit,
             dependences,
-            hubs: OnceLock::new(),
+            star: OnceLock::new(),
         }
     }
 
@@ -332,7 +335,14 @@ impl Null for Fitted {
         seed: u64,
         stop: &Stop,
     ) -> Result<Option<ScoredEmbedding>> {
-        self.strongest_star(graph, size, seed, stop)
+        if let (None, Some(star)) = (size, self.star.get()) {
+            return Ok(star.clone());
+        }
+        let star = self.strongest_star(graph, size, seed, stop)?;
+        if size.is_none() {
+            self.star.get_or_init(|| star.clone());
+        }
+        Ok(star)
     }
 }
 
@@ -341,14 +351,18 @@ fn ln_volume(graph: &Graph) -> f64 {
 }
 
 /// The distinct pairs of a class and a tally, sorted, and the place of each node's among them.
-fn group_nodes(graph: &Graph, classes: &Classes, levels: &[u8]) -> (Vec<Group>, Vec<u32>) {
+fn group_nodes(
+    graph: &Graph,
+    classes: &Classes,
+    levels: &[u8],
+    components: &Components,
+) -> (Vec<Group>, Vec<u32>) {
     let keyed = |node: Node| {
         let tally = levels::tally(&levels[graph.half_edges(node)]);
         ((classes.of[node as usize], tally), node)
     };
     let mut nodes: Vec<_> = graph.nodes().into_par_iter().map(keyed).collect();
     nodes.par_sort_unstable_by_key(|node| node.0);
-    let components = Components::new(graph);
     let is_on_island = |member: &&(_, Node)| components.size_at(member.1) <= ISLAND_NODES;
     let (mut groups, mut group_of) = (Vec::new(), vec![0; graph.node_count()]);
     for members in nodes.chunk_by(|a, b| a.0 == b.0) {

@@ -169,3 +169,24 @@ fn urn(regions: &[usize], appeal: impl Fn(Node) -> f64, nodes: &[Node]) -> f64 {
         .into_iter()
         .fold(f64::MIN, f64::max)
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::util::random::stream;
+
+    #[test]
+    fn a_few_stray_edges_do_not_blur_the_two_sides() {
+        let random = &mut stream(0, "test", 0);
+        let mut draw = |side: Node| 2 * random.random_range(0..1000) + side;
+        let crossing = Vec::from_iter((0..8000).map(|_| [draw(0), draw(1)]));
+        let strays = (0..200).map(|_| [draw(0), draw(0)]);
+        let strays = Vec::from_iter(strays.filter(|[u, v]| u != v));
+        let graph = Graph::from_edges(2000, &[&crossing[..], &strays].concat());
+        let sides = sides(&graph, &crossing[0]);
+        let is_blurred = |[u, v]: &&Edge| sides[*u as usize] == sides[*v as usize];
+        assert!(crossing.iter().filter(is_blurred).count() < 80);
+    }
+}

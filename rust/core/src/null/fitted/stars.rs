@@ -37,11 +37,7 @@ impl Fitted {
         } = self.picks(graph);
         let degrees = Degrees::new(graph);
         let cuts = hubs::degree_cuts(&degrees.counts);
-        if self.hubs.get().is_none() {
-            let hubs = hubs::survey(graph, self, &cuts, &with_peers, seed, stop)?;
-            self.hubs.get_or_init(|| hubs);
-        }
-        let hubs = self.hubs.wait();
+        let hubs = hubs::survey(graph, self, &cuts, &with_peers, seed, stop)?;
         let weigh = |hub: &Hub, companions: &[Node]| {
             let degree = hub.sorts.len();
             let is_natural = |node: Node| node != hub.node && !companions.contains(&node);

@@ -214,10 +214,11 @@ impl WeightedSearch<'_> {
         }
         let explained: f64 = edges.iter().flatten().map(|term| term.ln_weight).sum();
         let share = (scored.ln_ratio - explained) / edges.len() as f64;
-        let mut reason = format!("the best copy among {} nodes", graph.node_count());
         if let left_out @ 1.. = self.graph.edge_count() - graph.edge_count() {
-            reason += &format!(", all judged without the {left_out} other edges of this overlay");
+            let reason = format!("all judged without the {left_out} other edges of this overlay");
+            (edges.iter_mut()).for_each(|terms| terms.push(Term::new("overlay", 0.0, &reason)));
         }
+        let reason = format!("the best copy among {} nodes", graph.node_count());
         edges
             .iter_mut()
             .for_each(|terms| terms.push(Term::new("search", share, &reason)));

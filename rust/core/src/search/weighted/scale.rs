@@ -156,3 +156,36 @@ impl NodeFactors {
         best
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::util::random::stream;
+
+    #[test]
+    fn leaving_out_each_branch_is_the_best_use_of_the_others() {
+        let random = &mut stream(0, "test", 0);
+        for case in 0..2000 {
+            let factors = NodeFactors {
+                by_edges: std::array::from_fn(|_| random.random_range(-3.0..3.0)),
+                most_at_root: MOST_EDGES,
+            };
+            let (has_parent, children) = (case % 2 == 0, random.random_range(1..MOST_EDGES));
+            let count = random.random_range(0..=children + 2);
+            let mut branches =
+                Vec::from_iter((0..count).map(|_| (random.random_range(-3.0..3.0f32), 0)));
+            branches.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let each = factors.without_each(has_parent, children, &branches);
+            for (skipped, weight) in each.iter().enumerate().take(count + 1) {
+                let others = (0..count)
+                    .filter(|&at| at != skipped)
+                    .map(|at| branches[at].0);
+                assert!(
+                    (weight - factors.best_use(has_parent, others.take(children)).0).abs() < 1e-4
+                );
+            }
+        }
+    }
+}
