@@ -248,6 +248,11 @@ def test_an_overlay_is_found_although_its_edges_are_each_others_detours(peers):
     assert tf.overlap(report.located, list(map(str, bots))) > 0.8
 
 
+def test_the_core_of_a_small_network_is_no_overlay():
+    graphs = (tf.sample_planted(100, 3, seed=seed).graph.edge_array() for seed in range(70))
+    assert not any(tf.detect(tf.Graph(edges), null="fitted").detected for edges in graphs)
+
+
 @pytest.mark.parametrize("degree", [1.1, 1.3])
 def test_the_few_cycles_of_a_sparse_network_are_no_plant(degree):
     assert tf.detect(tf.sample_planted(20_000, degree).graph, null="fitted").detected is False

@@ -38,6 +38,9 @@ const OVERLAYS: Rivals = Rivals {
 /// Real networks have smaller knots of odd edges, and an overlay with fewer edges shows as a tree.
 const FEWEST_NODES: usize = 16;
 const FEWEST_EDGES_PER_NODE: f64 = 1.2;
+/// An overlay holds at most one node in so many. A larger one may be the network's own core, and
+/// without its cycles the new fit has too little left to compare it with.
+const NODES_PER_MEMBER: usize = 15;
 /// A proposal is worth a new fit if its log ratio lacks less than this for each node.
 const LOST_TO_DETOURS: f64 = 1.5;
 
@@ -85,7 +88,9 @@ impl PlacedSearch<'_> {
                 .collect();
             let core = Shortlist::of_edges(self.graph(), &without_leaves(edges.clone()));
             for (promise, tree) in knots(&core.graph, &core.restricted(weights.clone())) {
-                if promise > best.0 {
+                if promise > best.0
+                    && NODES_PER_MEMBER * tree.size() <= self.search.graph.node_count()
+                {
                     best = (promise, Some(self.lifted(&core.lifted(tree))));
                 }
             }
