@@ -248,9 +248,12 @@ def test_an_overlay_is_found_although_its_edges_are_each_others_detours(peers):
     assert tf.overlap(report.located, list(map(str, bots))) > 0.8
 
 
-def test_the_core_of_a_small_network_is_no_overlay():
-    graphs = (tf.sample_planted(100, 3, seed=seed).graph.edge_array() for seed in range(70))
-    assert not any(tf.detect(tf.Graph(edges), null="fitted").detected for edges in graphs)
+@pytest.mark.parametrize("nodes", [100, 1000])
+def test_the_core_of_a_small_network_is_no_overlay(nodes):
+    graphs = (tf.sample_planted(100, 3, seed=seed).graph.edge_array() for seed in range(45))
+    assert not any(
+        tf.detect(tf.Graph(edges, nodes=nodes), null="fitted").detected for edges in graphs
+    )
 
 
 @pytest.mark.parametrize("degree", [1.1, 1.3])

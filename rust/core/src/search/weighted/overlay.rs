@@ -76,6 +76,7 @@ impl PlacedSearch<'_> {
         let peers = Vec::from_iter(1..=MOST_EDGES);
         let weights = self.weights(&peers, &Embedding::default(), LARGE_PLANT);
         let mut edges = oddest(&priced(self.graph(), weights.clone(), RANKING_PRICE));
+        let with_edge = self.search.graph.nodes_by_degree(|degree| degree > 0).len();
         let mut best = (0.0, None);
         for price in PRICES {
             let part = Shortlist::of_edges(self.graph(), &edges);
@@ -88,9 +89,7 @@ impl PlacedSearch<'_> {
                 .collect();
             let core = Shortlist::of_edges(self.graph(), &without_leaves(edges.clone()));
             for (promise, tree) in knots(&core.graph, &core.restricted(weights.clone())) {
-                if promise > best.0
-                    && NODES_PER_MEMBER * tree.size() <= self.search.graph.node_count()
-                {
+                if promise > best.0 && NODES_PER_MEMBER * tree.size() <= with_edge {
                     best = (promise, Some(self.lifted(&core.lifted(tree))));
                 }
             }
