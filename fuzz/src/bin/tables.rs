@@ -41,11 +41,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 
     let edges = read_edges(&mut source(text), &layout, stop);
-    match (
-        edges,
-        stream(&mut source(text), &layout, Pairs::default, stop),
-    ) {
-        (Ok(edges), Ok((blocks, tally))) => {
+    let mut blocks = Vec::new();
+    let gather = |block| blocks.push(block);
+    let tally = stream(&mut source(text), &layout, Pairs::default, gather, stop);
+    match (edges, tally) {
+        (Ok(edges), Ok(tally)) => {
             assert_eq!(edges.tally.records, tally.records);
             let pairs: BTreeSet<_> = blocks.iter().flatten().filter(|[u, v]| u != v).collect();
             assert!(layout.two_sides || edges.named.graph.edge_count() == pairs.len());
