@@ -48,7 +48,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         (Ok(edges), Ok(tally)) => {
             assert_eq!(edges.tally.records, tally.records);
             let pairs: BTreeSet<_> = blocks.iter().flatten().filter(|[u, v]| u != v).collect();
-            assert!(layout.two_sides || edges.named.graph.edge_count() == pairs.len());
+            // A read that is about to be refused keeps no edge.
+            let is_comparable = !layout.two_sides && (tally.bad_rows == 0 || layout.skips_bad_rows);
+            assert!(!is_comparable || edges.named.graph.edge_count() == pairs.len());
         }
         (Ok(_), Err(error)) => panic!("the shortcut took what the splitter refuses: {error}"),
         (Err(_), _) => {}
